@@ -1,0 +1,1 @@
+"""Analysis runs, reports and releases."""

@@ -1,0 +1,1 @@
+"""Actors, labels, recordings and their segments."""

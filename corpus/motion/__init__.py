@@ -1,0 +1,1 @@
+"""Motion as arrays: file formats, the canonical body, segmentation and synthesis."""

@@ -1,0 +1,1 @@
+"""The site: settings, URLs, workers, the command line and the demo."""

@@ -1,0 +1,1 @@
+"""What all apps stand on: users, labs, roles, tokens, files and jobs."""

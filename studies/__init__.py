@@ -1,0 +1,1 @@
+"""Stimuli, study designs, participants, trials and ratings."""

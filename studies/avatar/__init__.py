@@ -1,0 +1,1 @@
+"""Retargeting to the mannequin, the camera, drawing and encoding."""

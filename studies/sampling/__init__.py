@@ -1,0 +1,1 @@
+"""Which clips a study shows, and to whom."""
