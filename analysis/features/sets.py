@@ -1,0 +1,45 @@
+"""The feature sets. Importing this loads no numerical library; the first `compute` does."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from analysis.features.catalogue import MLBNS, WHOLE_BODY, Feature
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from analysis.features.extraction import Extractor
+    from corpus.motion.model import Motion
+
+__all__ = ["SETS", "Feature", "FeatureSet"]
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    name: str
+    version: int  # goes up whenever any motion's values would change
+    features: tuple[Feature, ...] = field(repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self.features)
+
+    def compute(self, motion: Motion) -> NDArray[np.float64]:
+        """One value a feature, in the order of `names`; NaN where the motion cannot give one."""
+        return self._extractor(motion)
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        from analysis.features.extraction import Extractor
+
+        return Extractor(self.features)
+
+
+SETS: dict[str, FeatureSet] = {
+    each.name: each
+    for each in (FeatureSet("mlbns", 1, MLBNS), FeatureSet("whole-body", 1, WHOLE_BODY))
+}
