@@ -19,7 +19,7 @@ RADIANS = "rad"
 RANGE = "fraction of range"
 
 ELBOW_SPLIT = math.pi / 3  # between a round and an angular elbow (Fourati E.4)
-SYMMETRY_TOLERANCE = 0.1  # of the length from shoulder to wrist
+SYMMETRY_TOLERANCE = 0.1  # of twice the upper arm's length
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +34,9 @@ def _sides(pair: Floats) -> Floats:
     return both
 
 
-def _arm_to_wrist(body: Body) -> float:
-    return body.limb("shoulder", "elbow", "wrist")
+def _arm_scale(body: Body) -> float:
+    """About the length from shoulder to wrist, but known even where the wrists were not seen."""
+    return 2 * body.limb("shoulder", "elbow")
 
 
 def _reach(limb: float, sideways: float, upward: float) -> float:
@@ -78,7 +79,7 @@ def _hand_to_head(side: str) -> Cue:
 def _symmetry(joint: str) -> Cue:
     return Cue(
         f"the {joint}s' margin of symmetry, in the least symmetric direction",
-        lambda b: SYMMETRY_TOLERANCE - b.asymmetry(joint) / _arm_to_wrist(b),
+        lambda b: SYMMETRY_TOLERANCE - b.asymmetry(joint) / _arm_scale(b),
     )
 
 
@@ -94,7 +95,7 @@ def _crossing(*limb: str) -> Cue:
 def _paths(joint: str, axis: int) -> Cue:
     return Cue(
         f"the left and the right {joint}'s {('leftward', 'upward', 'forward')[axis]} position",
-        lambda b: b.pair(joint, axis) / _arm_to_wrist(b),
+        lambda b: b.pair(joint, axis) / _arm_scale(b),
     )
 
 

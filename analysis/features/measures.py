@@ -34,7 +34,7 @@ def mean(track: Floats) -> float:
 
 def occurrence(margin: Floats) -> float:
     """The share of frames in which a margin is positive."""
-    return mean(np.maximum(np.sign(margin), 0))
+    return mean(np.heaviside(margin, 0))
 
 
 @compiled
@@ -148,10 +148,13 @@ def summarise(
     """For each i, the measure `SMOOTHED[measures[i]]` of the track `rows[i]`."""
     smoothed = smooth(tracks, rate)
     lasts = tracks.shape[1] / rate >= SHORTEST and tracks.shape[1] > 2
+    means = np.empty(len(tracks))
+    for row in range(len(tracks)):
+        means[row] = mean(tracks[row])
     out = np.empty(len(rows))
     for i in range(len(rows)):
         track, measure = smoothed[rows[i]], measures[i]
-        if math.isnan(mean(tracks[rows[i]])) or (measure > 1 and not lasts):
+        if math.isnan(means[rows[i]]) or (measure > 1 and not lasts):
             value = np.nan
         elif measure <= 1:
             value = _peak(track, 1.0 - 2 * measure)
