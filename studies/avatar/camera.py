@@ -38,7 +38,8 @@ def floor_path(motion: Motion) -> Array:
 def headings(motion: Motion) -> Array:
     """Which way the hips face, in radians from +Z towards +X, without jumps."""
     left = motion.positions[:, HIPS[0]] - motion.positions[:, HIPS[1]]
-    return np.unwrap(np.arctan2(-left[:, 2], left[:, 0]).astype(float))
+    angles: Array = np.unwrap(np.arctan2(-left[:, 2], left[:, 0]).astype(float))
+    return angles
 
 
 def main_heading(motion: Motion) -> float:

@@ -29,7 +29,8 @@ def unit(vectors: Array) -> Array:
 
 def across(vectors: Array, axis: Array) -> Array:
     """The part of `vectors` that is at right angles to the unit vectors `axis`."""
-    return vectors - dot(vectors, axis)[..., None] * axis
+    rest: Array = vectors - dot(vectors, axis)[..., None] * axis
+    return rest
 
 
 def basis(up: Array, left: Array) -> Array:
@@ -67,4 +68,5 @@ def affine(linear: Array, origin: Array) -> Array:
 def ease(values: Array, start: float, end: float) -> Array:
     """0 up to `start`, 1 from `end` on, and a smooth step between. `end` may be the smaller."""
     share: Array = np.clip((values - start) / (end - start), 0, 1)
-    return share * share * (3 - 2 * share)
+    step: Array = share * share * (3 - 2 * share)
+    return step

@@ -48,4 +48,5 @@ SEAT_TO_HIP = 0.08  # from the top of a seat up to the hip joints
 def sole_heights(ankles: Array, feet: Array) -> Array:
     """The height of each foot's lowest point, toes apart: they bend."""
     lowest = np.minimum(rotate(feet, HEEL)[..., 1], rotate(feet, BALL)[..., 1])
-    return ankles[..., 1] + lowest - SOLE
+    heights: Array = ankles[..., 1] + lowest - SOLE
+    return heights

@@ -123,4 +123,6 @@ def _contact_pull(source: Array, body: Array, head_up: Array) -> Array:
     (hands_were, face_was), (hands_are, face_is) = gaps(source), gaps(body)
     to_hand, _ = pull(hands_were, hands_are, 0.08, 0.25)
     to_face, at_face = pull(face_was, face_is, 0.16, 0.32)
-    return to_face + to_hand * (1 - at_face) * (1 + at_face[:, ::-1]) / 2
+    # Two free hands meet half-way; a hand at the face stays, and the other comes all the way.
+    both: Array = to_face + to_hand * (1 - at_face) * (1 + at_face[:, ::-1]) / 2
+    return both
