@@ -1,0 +1,123 @@
+"""Finding what cannot have been measured: limbs that never move, jumps and impossible poses."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.motion.capture import Floats
+from corpus.motion.compiling import compiled
+from corpus.motion.gaps import warnings
+from corpus.motion.model import Joint, Motion, Note, Part
+from corpus.motion.rotations import Array, length
+
+_LIMBS = {
+    "left_arm": (Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER, Part.LEFT_HAND),
+    "right_arm": (Joint.RIGHT_SHOULDER, Joint.LEFT_SHOULDER, Part.RIGHT_HAND),
+    "left_leg": (Joint.LEFT_HIP, Joint.RIGHT_HIP, Part.LEFT_FOOT),
+    "right_leg": (Joint.RIGHT_HIP, Joint.LEFT_HIP, Part.RIGHT_FOOT),
+}
+_ROOTS, _TWINS, _ENDS = (np.array(column) for column in zip(*_LIMBS.values(), strict=True))
+
+# By the kind of note: the joints that the file gives, though it only holds them in one pose.
+HELD = {f"held_{limb}": (root + 1, root + 2, root + 3) for limb, (root, _, _) in _LIMBS.items()} | {
+    f"held_{part.name.lower()}": (root + 3,) for root, _, part in _LIMBS.values()
+}
+
+_STILL = 1e-4  # metres: no limb of a living person is this steady
+_FAULTS = (
+    ("jump", "A joint jumps further between two frames than a person can move"),
+    ("impossible_pose", "A knee bends the wrong way"),
+    ("impossible_pose", "An arm or a leg changes its length"),
+    ("impossible_pose", "The head or the trunk is twisted further than a person can turn"),
+)
+_LIMB_ROOTS = tuple(int(root) for root in _ROOTS)
+_FIRST_LEG, _HEAD, _CHEST, _PELVIS = 2, int(Part.HEAD), int(Part.CHEST), int(Part.PELVIS)
+
+
+def unmark_held(motion: Motion) -> list[Note]:
+    """Mark as unmeasured, in place, the limbs that an exporter carries along in a fixed pose."""
+    if motion.duration < 0.5:
+        return []
+    limbs, ends = _held(motion, slice(None, None, motion.frames // 12 + 1))
+    if limbs.any() or ends.any():
+        limbs, ends = _held(motion, slice(None, None, motion.frames // 20_000 + 1))
+    if limbs.all():
+        return []
+    notes = []
+    for (limb, (_, _, part)), whole, end in zip(_LIMBS.items(), limbs, ends, strict=True):
+        name = limb if whole else part.name.lower()
+        joints = list(HELD[f"held_{name}"])
+        if (whole or end) and motion.measured[:, joints[0]].any():
+            motion.measured[:, joints] = motion.oriented[part] = False
+            text = f"The {name.replace('_', ' ')} never moves of itself, so it was not measured."
+            notes.append(Note(f"held_{name}", text, "warning" if whole else "info"))
+    return notes
+
+
+def _held(motion: Motion, frames: slice) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    def steady(values: Array) -> NDArray[np.bool_]:
+        still: NDArray[np.bool_] = abs(values - values[0]).max((0, 2)) < _STILL
+        return still
+
+    positions = motion.positions[frames]
+    root, twin, middle, end = (positions[:, j] for j in (_ROOTS, _TWINS, _ROOTS + 1, _ROOTS + 2))
+    rigid = steady(length(np.stack([end - root, end - twin, middle - twin], 2)))
+    seen_from_end = np.einsum("flc,flca->fla", end - middle, motion.orientations[frames][:, _ENDS])
+    return rigid | steady(end - root), steady(seen_from_end) & motion.oriented[_ENDS]
+
+
+def faults(motion: Motion, bones: Array) -> list[Note]:
+    """`bones` (4, 2) are the usual lengths in the arms and legs, or NaN."""
+    flags = np.zeros((len(_FAULTS), motion.frames), np.bool_)
+    # Beyond the noise of 6 cm, the change of speed in a hard kick or throw: 600 m/s2.
+    leap = 0.06 + 600 / motion.rate**2
+    _flag(motion.positions, motion.orientations, motion.measured, bones, leap, flags)
+    return [
+        note
+        for (kind, text), own in zip(_FAULTS, flags, strict=True)
+        if own.any()
+        for note in warnings(kind, text, own, motion.rate)
+    ]
+
+
+@compiled
+def _flag(
+    at: Floats,
+    axes: Floats,
+    measured: NDArray[np.bool_],
+    bones: Array,
+    leap: float,
+    flags: NDArray[np.bool_],
+) -> None:
+    for f in range(len(at)):
+        for joint in range(at.shape[1] if f > 1 else 0):
+            change = np.float32(0)
+            for c in range(3):
+                step = at[f, joint, c] - at[f - 1, joint, c]
+                change += (step - at[f - 1, joint, c] + at[f - 2, joint, c]) ** 2
+            if change > leap * leap and measured[f, joint] and measured[f - 2, joint]:
+                flags[0, f] = True
+        for limb in range(4):
+            root = _LIMB_ROOTS[limb]
+            if not (measured[f, root] and measured[f, root + 1] and measured[f, root + 2]):
+                continue
+            upper = lower = bend = 0.0
+            for c in range(3):
+                a, b = (c + 1) % 3, (c + 2) % 3
+                upper += (at[f, root + 1, c] - at[f, root, c]) ** 2
+                lower += (at[f, root + 2, c] - at[f, root + 1, c]) ** 2
+                bend += axes[f, _PELVIS, c, 0] * (
+                    (at[f, root + 1, a] - at[f, root, a])
+                    * (at[f, root + 2, b] - at[f, root + 1, b])
+                    - (at[f, root + 1, b] - at[f, root, b])
+                    * (at[f, root + 2, a] - at[f, root + 1, a])
+                )
+            if limb >= _FIRST_LEG and bend < -0.5 * bones[limb, 0] * bones[limb, 1]:
+                flags[1, f] = True
+            upper, lower = upper / bones[limb, 0] ** 2, lower / bones[limb, 1] ** 2
+            if min(upper, lower) < 0.6**2 or max(upper, lower) > 1.4**2:
+                flags[2, f] = True
+        neck = waist = 0.0
+        for c in range(3):
+            neck += axes[f, _HEAD, c, 0] * axes[f, _CHEST, c, 0]
+            waist += axes[f, _PELVIS, c, 0] * axes[f, _CHEST, c, 0]
+        flags[3, f] = min(neck, waist) < -0.4  # 114 degrees

@@ -1,0 +1,1 @@
+"""One module a file format. Each has `read`, which turns bytes into a `Capture`."""

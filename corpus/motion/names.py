@@ -1,0 +1,75 @@
+"""Reading the names of joints and markers, however a system spells them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from corpus.motion.model import MotionError
+
+SIDES = ("left", "right")
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PREFIX = re.compile(r"[^_ .-]{2,}[_ .-]+(?=.)")
+_SIDE_WORDS = dict.fromkeys(("l", "lt", "lft", "left"), "left") | dict.fromkeys(
+    ("r", "rt", "rgt", "right"), "right"
+)
+_MAX_LENGTH = 120
+_WHOLE_BODY = 12  # two subjects that share this many names are two people, not a person and a prop
+
+
+class Name(NamedTuple):
+    side: str  # "left", "right" or ""
+    stem: str  # the rest, in lower case, with letters and digits only
+
+
+def without_prefixes(names: Sequence[str]) -> tuple[str, ...]:
+    """Distinct names without their subject or rig: `Anna:C7`, `Bip01 Head`, `Anna_LASI`."""
+    split = [name.replace("|", ":").rpartition(":") for name in names]
+    plain = [name.strip()[-_MAX_LENGTH:] for _, _, name in split]
+    owned = {(owner, name) for owner, _, name in split if owner}
+    if sum(count > 1 for count in Counter(name for _, name in owned).values()) >= _WHOLE_BODY:
+        raise MotionError("the file holds more than one person: export each to a file of their own")
+    while prefix := _shared_prefix(plain):
+        plain = [name.removeprefix(prefix) or name for name in plain]
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in plain:
+        seen[name] += 1
+        distinct.append(name if name and seen[name] == 1 else f"{name}#{seen[name]}")
+    return tuple(distinct)
+
+
+def _shared_prefix(names: list[str]) -> str | None:
+    starts = Counter(match[0] for name in names if (match := _PREFIX.match(name)))
+    for prefix, count in starts.most_common(1):
+        rests = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+        numbered = sum(rest[0].isdigit() for rest in rests) > count / 2
+        sided = prefix.rstrip("_ .-").lower() in _SIDE_WORDS
+        if count >= max(_WHOLE_BODY, len(names) / 2) and not numbered and not sided:
+            return prefix
+    return None
+
+
+@lru_cache(maxsize=64)
+def parse(names: tuple[str, ...]) -> tuple[Name, ...]:
+    """Split the side off each name. A lone letter, as in `lfemur`, counts if the twin exists."""
+    words = [[word.lower() for word in _WORD.findall(name)] for name in names]
+    glued = {"".join(parts) for parts in words}
+    return tuple(_parse(parts, glued) for parts in words)
+
+
+def _parse(words: list[str], glued: set[str]) -> Name:
+    for index, word in enumerate(words):
+        if word in _SIDE_WORDS:
+            return Name(_SIDE_WORDS[word], "".join(words[:index] + words[index + 1 :]))
+    whole = "".join(words)
+    for side, other in (SIDES, SIDES[::-1]):
+        if side in whole:
+            return Name(side, whole.replace(side, "", 1))
+        if whole[:1] == side[0] and other[0] + whole[1:] in glued:
+            return Name(side, whole[1:])
+        if whole[-1:] == side[0] and whole[:-1] + other[0] in glued:
+            return Name(side, whole[:-1])
+    return Name("", whole)
