@@ -187,8 +187,9 @@ class Body:
 
     @cached_property
     def _heading(self) -> Floats:
-        hipless = self._absent[Joint.LEFT_HIP] or self._absent[Joint.RIGHT_HIP]
-        if hipless and self._motion.oriented[Part.PELVIS]:
+        # Some rigs put both hip joints in one place. An unmeasured width fails this test too.
+        apart = self.width("hip") > self.trunk / 20
+        if not apart and self._motion.oriented[Part.PELVIS]:
             leftward = self._axes(Part.PELVIS, Joint.PELVIS)[0]
         else:
             leftward = self._points[Joint.LEFT_HIP] - self._points[Joint.RIGHT_HIP]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from analysis.features.body import Body
     from analysis.features.geometry import Floats
 
-REACH = "reach"  # a length, as a fraction of the most that the actor's own bones allow
+REACH = "reach"  # a length, divided by what the actor's own bones reach
 RADIANS = "rad"
 RANGE = "fraction of range"
 

@@ -98,7 +98,7 @@ def test_mirroring_only_swaps_the_sided_features(dance, measure, seed):
 
 
 @pytest.mark.parametrize(
-    ("rate", "typical", "worst"), [(30, 0.01, 0.1), (60, 0.003, 0.03), (100, 0.003, 0.03)]
+    ("rate", "typical", "worst"), [(30, 1e-3, 0.06), (60, 1e-4, 0.02), (100, 1e-4, 0.02)]
 )
 def test_frame_rates_agree(dance, measure, rate, typical, worst):
     fast, slow = (
@@ -131,6 +131,13 @@ def test_an_upper_body_is_turned_by_its_pelvis(dance, measure):
     adrift = measure(without(motion, *legs, parts=[Part.PELVIS]))
     assert np.isnan(adrift["Post-Forward-Arms"])
     assert adrift["Post-ThreeD-Lhand.RHand"] == whole["Post-ThreeD-Lhand.RHand"]
+
+
+def test_hips_in_one_place_leave_the_heading_to_the_pelvis(puppet, measure):
+    motion = puppet(pelvis_y=1, left_shoulder_x=-np.pi / 2)
+    for hip in ("left_hip", "right_hip"):
+        motion.positions[:, JOINT_NAMES.index(hip)] = motion.positions[:, 0]
+    assert measure(motion)["Post-Forward-Arms"] == pytest.approx(1)
 
 
 def test_fifteen_joints_give_all_but_the_turn_of_the_head(dance, puppet, measure):
