@@ -29,7 +29,7 @@ MAX_SECONDS = 3600  # of one transcoded video; the file that it is cut from may 
 MAX_PIXELS = 8192 * 4320
 _LONG_SIDE, _SHORT_SIDE, _MAX_RATE = 1920, 1080, 60
 
-_X264 = {"preset": "veryfast", "crf": "21"}
+X264 = {"preset": "veryfast", "crf": "21"}
 _BT709, _LIMITED_RANGE, _UNSPECIFIED, _HDR_TRANSFERS = 1, 1, 2, (16, 18)
 _SAMPLE_RATE, _CHUNKS_A_SECOND = 48_000, 200
 _CUT_SHORT = "The video ends before its header says that it should: the file is incomplete."
@@ -56,7 +56,7 @@ class VideoWriter:
     def __init__(self, container: OutputContainer, width: int, height: int, rate: Fraction) -> None:
         self.frames = 0
         self.container = container
-        self._stream = container.add_stream("libx264", rate, dict(_X264))
+        self._stream = container.add_stream("libx264", rate, dict(X264))
         self._tick = 1 / rate
         self._signed = True
         codec = self._stream.codec_context

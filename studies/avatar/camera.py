@@ -14,7 +14,7 @@ from studies.avatar.timing import envelope, smooth
 
 # For each body: the height that the camera aims at, and the radius of the ball about that point
 # which fills the picture. A figure that stands with its arms stretched overhead just fits.
-_FRAMING = {"full": (1.06, 1.22), "upper": (1.37, 0.9)}
+_FRAMING = {"full": (1.04, 1.25), "upper": (1.37, 0.9)}
 _MARGIN = 0.02  # metres kept clear around the figure
 _STRIDE = 0.6  # seconds: a Gaussian this wide leaves about 1 % of a walk's sway
 

@@ -32,7 +32,7 @@ _BASIN, _WAIST, _RIBS, _SKULL = range(len(Joint), len(Joint) + 4)
 _COLLARS, _FEET, _TOE_CAPS = _SKULL + 1 + np.arange(6).reshape(3, 2)
 WORLD = _SKULL + 7
 
-_WOOD, _JOINT, _INK = Finish(0.80, 1.0), Finish(0.64, 1.1), Finish(0.20)
+_WOOD, _JOINT, _INK = Finish(0.80, 1.0), Finish(0.64, 1.1), Finish(0.27)
 
 
 def carry(joints: Array, parts: Array) -> Array:
@@ -79,90 +79,52 @@ def _limb(joint: int, low: float, full: float, high: float, top_gap: float) -> l
 
 
 def mannequin(legs: bool) -> Iterator[Patch]:
+    heights, radii = [-0.088, -0.03, 0.085, 0.128], [0.115, 0.158, 0.122]
+    yield from turned(_BASIN, _WOOD, heights, radii, at=(0, 0, -0.006), z=(0, 0, 0.7))
+    yield from turned(_WAIST, _JOINT, (-0.135, 0.115), (0.148,), z=(0, 0, 0.76))
+    heights, radii = [-0.33, -0.29, -0.17, -0.07, 0.012], [0.114, 0.126, 0.163, 0.158]
+    yield from turned(_RIBS, _WOOD, heights, radii, at=(0, 0, 0.004), z=(0, 0, 0.68))
+    yield from turned(Joint.HEAD, _JOINT, (-0.04, 0.03, 0.15), (0.042, 0.046))
+    heights, radii = [-0.04, 0.0, 0.09, 0.185], [0.046, 0.075, 0.087]
+    yield from turned(_SKULL, _WOOD, heights, radii, (0, 0, 0.026), y=(0, 1, -0.17), z=(0, 0, 1.18))
+    heights, radii = [0, 0.014, 0.075], [0.018, 0.012]
     yield from turned(
-        _BASIN, _WOOD, (-0.085, -0.02, 0.09, 0.125), (0.135, 0.16, 0.118), z=(0, 0, 0.7)
+        _SKULL, _WOOD, heights, radii, (0, 0.03, 0.105), y=(0, 1, -0.1), z=(0, 0, 1.7)
     )
-    yield from turned(_WAIST, _JOINT, (-0.13, 0, 0.13), (0.105, 0.112), z=(0, 0, 0.74))
-    yield from turned(
-        _RIBS,
-        _WOOD,
-        (-0.335, -0.305, -0.18, -0.07, 0.005),
-        (0.112, 0.128, 0.168, 0.152),
-        at=(0, 0, 0.008),
-        z=(0, 0, 0.68),
-    )
-    yield from turned(Joint.HEAD, _JOINT, (-0.04, 0.04, 0.14), (0.04, 0.048))
-    yield from turned(
-        _SKULL,
-        _WOOD,
-        (-0.042, 0.0, 0.09, 0.185),
-        (0.047, 0.075, 0.088),
-        at=(0, 0, 0.024),
-        y=(0, 1, -0.17),
-        z=(0, 0, 1.18),
-    )
-    yield from turned(
-        _SKULL,
-        _WOOD,
-        (0, 0.012, 0.075),
-        (0.017, 0.012),
-        at=(0, 0.026, 0.104),
-        y=(0, 1, -0.14),
-        z=(0, 0, 1.7),
-    )
-    for index, (side, shoulder, collar) in enumerate(zip(SIDES, SHOULDERS, _COLLARS, strict=True)):
-        elbow, wrist, fingers = shoulder + 1, shoulder + 2, shoulder + 3
-        yield from turned(collar, _WOOD, (0.05, 0.45, 1.15), (0.042, 0.046))
-        yield from ball(shoulder, _JOINT, 0.047)
-        yield from _limb(elbow, 0.031, 0.047, 0.043, 0.012)
-        yield from ball(elbow, _JOINT, 0.033)
-        yield from _limb(wrist, 0.022, 0.040, 0.035, 0.012)
-        yield from ball(wrist, _JOINT, 0.023)
-        # The palm faces the thigh, and the fingers curl a little that way.
-        yield from turned(fingers, _WOOD, (0.07, 0.11, 0.172), (0.046, 0.038), x=(0.42, 0, 0))
-        yield from turned(
-            fingers,
-            _WOOD,
-            (0.002, 0.04, 0.115),
-            (0.034, 0.046),
-            at=(-0.016 * side, 0, 0),
-            x=(0.32, 0, 0),
-            y=(0.18 * side, 1, 0),
-        )
-        yield from turned(
-            fingers,
-            _WOOD,
-            (0, 0.03, 0.085),
-            (0.011, 0.018),
-            at=(-0.018 * side, 0.08, 0.058),
-            y=(0.18 * side, 0.88, -0.54),
-            z=(0, 0.5, 0.85),
-        )
+    for side in range(2):
+        yield from _arm(side)
         if legs:
-            yield from _leg(KNEES[index], _FEET[index], _TOE_CAPS[index])
+            yield from _leg(side)
 
 
-def _leg(knee: int, foot: int, toes: int) -> Iterator[Patch]:
-    ankle = knee + 1
-    yield from ball(knee, _JOINT, 0.066, at=(0, BONES[knee], 0))
-    yield from _limb(knee, 0.046, 0.079, 0.070, 0.0)
+def _arm(side: int) -> Iterator[Patch]:
+    elbow, wrist, hand, outward = ELBOWS[side], WRISTS[side], FINGERS[side], SIDES[side]
+    yield from turned(_COLLARS[side], _WOOD, (0, 1), (0.045,), at=(0, -0.05, 0))
+    yield from ball(SHOULDERS[side], _JOINT, 0.046)
+    yield from _limb(elbow, 0.031, 0.047, 0.043, 0.012)
+    yield from ball(elbow, _JOINT, 0.033)
+    yield from _limb(wrist, 0.022, 0.040, 0.035, 0.012)
+    yield from ball(wrist, _JOINT, 0.023)
+    # A mitten whose palm faces the thigh. The thumb shows which way it is turned.
+    heights, radii = [0.002, 0.04, 0.125, 0.172], [0.034, 0.046, 0.036]
+    yield from turned(hand, _WOOD, heights, radii, x=(0.42, 0, 0))
+    tip, axis = (-0.02 * outward, 0.078, 0.06), (0.2 * outward, 0.86, -0.58)
+    yield from turned(hand, _WOOD, (0, 0.03, 0.095), (0.012, 0.018), tip, y=axis, z=(0, 0.5, 0.85))
+
+
+def _leg(side: int) -> Iterator[Patch]:
+    knee, ankle = KNEES[side], ANKLES[side]
+    yield from ball(knee, _JOINT, 0.067, at=(0, BONES[knee] - 0.008, 0))
+    yield from _limb(knee, 0.046, 0.079, 0.070, 0.012)
     yield from ball(knee, _JOINT, 0.047)
     yield from _limb(ankle, 0.028, 0.058, 0.048, 0.016)
     yield from ball(ankle, _JOINT, 0.031)
     # The foot's axis sinks as it narrows, which keeps the sole level.
-    yield from turned(
-        foot,
-        _WOOD,
-        (-0.06, -0.03, 0.05, 0.145),
-        (0.036, 0.040, 0.028),
-        at=(0, -0.044, 0),
-        y=(0, -0.075, 1),
-        z=(0, -1, 0),
-        x=(1.05, 0, 0),
-    )
-    yield from turned(
-        toes, _WOOD, (-0.075, 0.02, 0.068), (0.045, 0.044), y=(0, -0.03, 1), z=(0, -0.52, 0)
-    )
+    heights, radii = [-0.062, -0.03, 0.09, 0.135], [0.035, 0.040, 0.030]
+    axes = (1.15, 0, 0), (0, -0.08, 1), (0, -1, 0)
+    yield from turned(_FEET[side], _WOOD, heights, radii, (0, -0.043, 0), *axes)
+    heights, radii = [-0.035, 0.0, 0.066], [0.034, 0.046]
+    yield from turned(_TOE_CAPS[side], _WOOD, heights, radii, y=(0, -0.05, 1), z=(0, -0.55, 0))
 
 
 def sticks(legs: bool) -> Iterator[Patch]:
@@ -174,9 +136,7 @@ def sticks(legs: bool) -> Iterator[Patch]:
     for collar in _COLLARS:
         yield from turned(collar, _INK, (-0.07, 0, 1, 1.07), (radius,) * 3)
     yield from turned(_SKULL, _INK, (-0.005, 0.185), (0.11,), at=(0, 0, 0.01))
-    yield from turned(
-        _SKULL, _INK, (0, 0.11, 0.12), (0.01, 0.01), at=(0, 0.07, 0), y=(0, 0, 1), z=(0, -1, 0)
-    )
+    yield from ball(_SKULL, Finish(0.6), 0.016, at=(0, 0.07, 0.09))
 
 
 FIGURES: dict[str, Callable[[bool], Iterator[Patch]]] = {"mannequin": mannequin, "sticks": sticks}

@@ -11,7 +11,7 @@ from studies.avatar.geometry import Array, affine, yaw
 from studies.avatar.proportions import FINGERS, WRISTS
 from studies.avatar.solids import Finish, Patch, box, turned
 
-_GREY, _STEEL = Finish(0.66), Finish(0.52)
+_GREY, _STEEL = Finish(0.72), Finish(0.6)
 
 
 def _placed(patches: list[Patch], heading: float, origin: Array) -> Iterator[Patch]:

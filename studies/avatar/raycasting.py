@@ -19,7 +19,7 @@ _DX, _DY, _DEPTH, _NX, _NY, _NZ, _LUMA, _WARMTH, _COVER = range(0, 9 * _SAMPLES,
 _FAR = 1e6
 
 # Cb and Cr of the wood's hue, in levels for each unit of luma.
-_WOOD_CB, _WOOD_CR = -33.0, 27.0
+_WOOD_CB, _WOOD_CR = -32.0, 25.0
 
 
 def new_scratch() -> NDArray[np.float32]:
@@ -188,7 +188,7 @@ def _cast(
 
 @compiled
 def _shade(s: NDArray[np.float32], shading: np.float32) -> None:
-    """Light the samples: a soft key from the upper left, a sky, a sheen, and darker outlines.
+    """Light the samples: a soft key from the upper left, a sheen, and dark outlines on wood.
 
     The lights move with the camera, so that the figure looks the same wherever it faces.
     """
@@ -201,8 +201,8 @@ def _shade(s: NDArray[np.float32], shading: np.float32) -> None:
         sheen = max(zero, (f32(-0.28) * nx - f32(0.35) * ny - f32(0.894) * nz) * scale)
         for _ in range(4):
             sheen *= sheen
-        light = f32(0.50) + f32(0.50) * key * key - f32(0.04) * ny * scale
-        light *= one - f32(0.22) * grazing * grazing
+        light = f32(0.49) + f32(0.55) * key * key - f32(0.04) * ny * scale
+        light *= one - f32(0.37) * s[_WARMTH + i] * grazing * grazing * grazing
         light = one + shading * (light - one)
         cover = f32(0.25) if s[_DEPTH + i] < f32(_FAR) else zero
         s[_COVER + i] = cover

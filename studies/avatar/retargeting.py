@@ -59,7 +59,7 @@ def retarget(motion: Motion) -> Motion:
     forward = parts[:, None, Part.PELVIS, :, 2]
     _reach(body, KNEES, ankles, forward + UP / 2)
     if seated_throughout(body):
-        ankles = sit(body, parts[:, FEET], motion.rate)
+        ankles = sit(body, parts[:, FEET])
         _reach(body, KNEES, ankles, forward + UP / 2)
     else:
         body[..., 1] -= ground_height(body, parts[:, FEET], motion.rate)[:, None]

@@ -12,7 +12,7 @@ from studies.avatar import lights, props
 from studies.avatar.camera import shoot
 from studies.avatar.figures import FIGURES, carry
 from studies.avatar.floor import draw_floor
-from studies.avatar.geometry import Array, affine
+from studies.avatar.geometry import UP, Array, affine
 from studies.avatar.grounding import find_seats
 from studies.avatar.raycasting import draw_solids, new_scratch
 from studies.avatar.retargeting import retarget
@@ -23,6 +23,7 @@ from studies.avatar.style import Staging, Style
 from studies.avatar.timing import resample
 
 _PAPER, _BLACK = 226, 16  # luma levels of the backdrop
+_SEAT_RAISE = {"mannequin": 0, "sticks": 0.06}  # metres: sticks have no flesh to sit on
 _BATCH = 64  # frames posed at once, which bounds the memory that a long clip takes
 
 
@@ -61,7 +62,7 @@ class Scene:
             self.seats = find_seats(self.body)
             patches = list(_figure(style.display, style.body == "full"))
             for seat in self.seats:
-                patches += props.stool(seat)
+                patches += props.stool(seat + _SEAT_RAISE[style.display] * UP)
             if staging.prop == "door":
                 patches += props.door(self.body)
             if staging.prop == "table":

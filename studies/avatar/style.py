@@ -45,8 +45,8 @@ class Style:
     body: str = "full"
     camera: str = "auto"
     angle: float = 30.0  # degrees to the figure's right (Fourati 8.2.1)
-    elevation: float = 1.7  # the camera's height above the floor
-    distance: float = 6.0  # sets the perspective only: the lens keeps the figure's size
+    elevation: float = 1.5  # the camera's height above the floor
+    distance: float = 7.0  # sets the perspective only: the lens keeps the figure's size
     props: bool = False
 
     def __post_init__(self) -> None:
