@@ -48,7 +48,7 @@ def knock(pose: Pose, actor: Actor, style: Style, rng: np.random.Generator) -> f
     force, side = style.power, SIDES[actor.hand]
     # Whoever hammers raises the fist high and strikes with its side; a tap is made from the wrist.
     height = 26 + 38 * force + 25 * (style.stride - 1) + rng.normal(0, 4)
-    door = np.array([height, 4 + style.openness, 12, 132 - 0.85 * height, 75 - 55 * force, 8])
+    door = np.array([height, 7 + style.openness, 0, 132 - 0.85 * height, 75 - 55 * force, 8])
     drawn = door + np.array([-1, 2, -2, 7, 0, -24]) + force**1.5 * np.array([-8, 9, -9, 30, 0, 10])
     beat *= 0.85 + 0.45 * force
     moves: list[Move] = [(0, rise, drawn)]
@@ -88,10 +88,10 @@ def lift(pose: Pose, actor: Actor, style: Style, rng: np.random.Generator) -> fl
     lifts = reach + grasp
     lowers = lifts + up + hold
     leaves = lowers + down + grasp
-    table = np.array([33 + rng.normal(0, 3), 3, 14, 24, 15, -10])
+    table = np.array([33 + rng.normal(0, 3), 5, 6, 24, 15, -10])
     # The proud and the glad hold it up high; the downcast barely raise it.
-    height = np.clip(34 - 1.3 * style.slump + 55 * (style.stride - 1) + rng.normal(0, 5), 4, 75)
-    held = np.array([height, style.openness + 2, 14, 84 - 0.1 * height, 0, -6])
+    height = np.clip(46 - 0.9 * style.slump + 40 * (style.stride - 1) + rng.normal(0, 5), 22, 80)
+    held = np.array([height, style.openness + 5, 0, 74, 0, -6])
     _move_arm(
         pose, actor, style,
         (0, reach, table), (lifts, up, held), (lowers, down, table),
@@ -205,8 +205,13 @@ def sit_and_rise(pose: Pose, actor: Actor, style: Style, rng: np.random.Generato
     return _sit(pose, actor, style, rng, rise=True)
 
 
-def take_stance(pose: Pose, actor: Actor, action: str, rng: np.random.Generator) -> None:
+def take_stance(
+    pose: Pose, actor: Actor, style: Style, action: str, rng: np.random.Generator
+) -> None:
     """Place the feet for an action: a thrower has the other foot in front."""
+    # An open stance turns the feet out, and with them the knees of someone who sits.
+    pose.feet[:, X] *= style.width**0.5
+    pose.foot_yaw += 22 * (style.width - 1) * SIDES[:, None]
     apart = rng.uniform(0.09, 0.14) if action == "throw" else rng.uniform(-0.01, 0.025)
     pose.feet[actor.hand, Z] -= apart
     pose.feet[1 - actor.hand, Z] += apart

@@ -72,13 +72,13 @@ class Actor:
         """The cues of one take, which is never quite like another."""
         usual = self.portrayals[EMOTIONS.index(emotion)]
         calm = self.portrayals[EMOTIONS.index("neutral")]
-        cues = calm + rng.uniform(0.75, 1.15) * (usual - calm) + rng.normal(0, 0.5 * _SPREAD)
+        cues = calm + rng.uniform(0.8, 1.2) * (usual - calm) + rng.normal(0, 0.5 * _SPREAD)
         return Style(*np.clip(cues, _LEAST, _MOST).tolist())
 
 
 def draw_actor(rng: np.random.Generator) -> Actor:
     habit = rng.normal(0, _SPREAD)
-    vividness = rng.uniform(0.7, 1.1) * rng.uniform(0.8, 1.2, (len(EMOTIONS), 1))
+    vividness = rng.uniform(0.85, 1.2) * rng.uniform(0.8, 1.2, (len(EMOTIONS), 1))
     reading = rng.normal(0, 0.7 * _SPREAD, _MEANS.shape)
     return Actor(
         build=Build.draw(rng),

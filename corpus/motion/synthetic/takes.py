@@ -72,7 +72,7 @@ class _Performance:
         longest = sum(rests) + gestures.LONGEST * (len(rests) - 1)
         times = np.arange(round(longest * self.rate)) / self.rate
         pose = stand(self.actor, self.style, times, self.rng)
-        gestures.take_stance(pose, self.actor, action, self.rng)
+        gestures.take_stance(pose, self.actor, self.style, action, self.rng)
         trials, clock = [], rests[0]
         for rest in rests[1:]:
             window = pose.window(clock, clock + gestures.LONGEST + rest)

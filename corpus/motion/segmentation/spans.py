@@ -1,0 +1,22 @@
+"""Stretches of time, and of frames."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Span:
+    start: float  # seconds
+    end: float
+    label: str
+
+
+def runs(mask: NDArray[np.bool_], bridge: float = 0) -> list[tuple[int, int]]:
+    """The start and stop of each true stretch. Gaps of up to `bridge` frames do not end one."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    starts, stops = edges[::2], edges[1::2]
+    short = np.flatnonzero(starts[1:] - stops[:-1] <= bridge)
+    starts, stops = np.delete(starts, short + 1), np.delete(stops, short)
+    return list(zip(starts.tolist(), stops.tolist(), strict=True))
