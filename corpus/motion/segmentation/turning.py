@@ -109,7 +109,7 @@ def _lead_in(rate: Array) -> int:
 def _with_straights(turning: list[Stretch], walks: list[Bout], beats: Array) -> list[Stretch]:
     """Add the rest of each bout. Two turns with too little between them meet half-way."""
     starts, stops = (np.array([turn[end] for turn in turning], dtype=float) for end in (0, 1))
-    counts = np.arange(len(beats))
+    counts = np.arange(len(beats), dtype=float)
     straights: list[Stretch] = []
     for bout in walks:
         first, last = stops.searchsorted(bout.start, "right"), starts.searchsorted(bout.stop)

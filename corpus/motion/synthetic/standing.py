@@ -10,7 +10,7 @@ from corpus.motion.synthetic.style import Actor, Style
 
 def resting_arm(style: Style) -> Array:
     hanging = np.array([-0.22 * style.elbow, style.openness, 10, style.elbow, 15, 6])
-    guarded = np.array([-4, 10, 21, 104, 15, 8])
+    guarded = np.array([-4, 10, 16, 104, 15, 8])
     arm: Array = hanging + style.guard * (guarded - hanging)
     return arm
 

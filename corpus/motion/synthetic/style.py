@@ -59,6 +59,18 @@ _TABLE = np.array([_CUES[field.name] for field in fields(Style)]).T
 _MEANS, (_SPREAD, _LEAST, _MOST) = _TABLE[: len(EMOTIONS)], _TABLE[len(EMOTIONS) :]
 _NEUTRAL = _MEANS[EMOTIONS.index("neutral")]
 
+# What each portrayal shades into: emotions with like cues (Fourati 8.5).
+_KIN = {
+    "anger": "panic fear",
+    "anxiety": "panic fear",
+    "joy": "pride",
+    "neutral": "pride",
+    "panic fear": "anxiety",
+    "pride": "neutral",
+    "sadness": "shame",
+    "shame": "sadness",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Actor:
@@ -70,16 +82,18 @@ class Actor:
 
     def style(self, emotion: str, rng: np.random.Generator) -> Style:
         """The cues of one take, which is never quite like another."""
-        usual = self.portrayals[EMOTIONS.index(emotion)]
-        calm = self.portrayals[EMOTIONS.index("neutral")]
-        cues = calm + rng.uniform(0.8, 1.2) * (usual - calm) + rng.normal(0, 0.5 * _SPREAD)
+        own, kin, calm = (
+            self.portrayals[EMOTIONS.index(name)] for name in (emotion, _KIN[emotion], "neutral")
+        )
+        usual = own + rng.uniform(0, 0.4) * (kin - own)
+        cues = calm + rng.uniform(0.8, 1.2) * (usual - calm) + rng.normal(0, 0.65 * _SPREAD)
         return Style(*np.clip(cues, _LEAST, _MOST).tolist())
 
 
 def draw_actor(rng: np.random.Generator) -> Actor:
     habit = rng.normal(0, _SPREAD)
     vividness = rng.uniform(0.85, 1.2) * rng.uniform(0.8, 1.2, (len(EMOTIONS), 1))
-    reading = rng.normal(0, 0.7 * _SPREAD, _MEANS.shape)
+    reading = rng.normal(0, 0.8 * _SPREAD, _MEANS.shape)
     return Actor(
         build=Build.draw(rng),
         hand=int(rng.random() < 0.9),
