@@ -1,6 +1,6 @@
 """Times moderngl on llvmpipe, drawing our mannequin for our encoder, in its own environment.
 
-It gets four samples a pixel and a tiled floor, as we do, but draws no shadow.
+It gets four samples a pixel and a patterned floor, as we do, but draws no shadow.
 On Debian it needs the packages libegl1, libgl1 and libgl1-mesa-dri.
 """
 

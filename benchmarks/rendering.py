@@ -25,7 +25,7 @@ from benchmarks.peers import peer_python
 from benchmarks.realdata import unpacked
 from corpus.motion.model import Motion
 from corpus.motion.reading import read_file
-from corpus.video import X264, writing
+from corpus.video import DRAWN, writing
 from studies.avatar.figures import carry
 from studies.avatar.geometry import Array
 from studies.avatar.rendering import draw_frames, render_video
@@ -113,7 +113,7 @@ def _compare(camera: str, clips: dict[Path, Motion], folder: Path) -> dict[str, 
     speeds |= _peer(
         peer_python("moderngl", "moderngl", "numpy", "av"),
         "render_moderngl.py",
-        job | {"scenes": scenes, "x264": X264},
+        job | {"scenes": scenes, "x264": DRAWN},
     )
     return {name: round(value, 1) for name, value in (speeds | {"kb_per_5s": max(sizes)}).items()}
 

@@ -1,4 +1,4 @@
-"""Draws what lies behind the figure: a plain backdrop, a tiled floor and soft shadows.
+"""Draws what lies behind the figure: a plain backdrop, a ruled floor and soft shadows.
 
 All of it is grey, so it lives in the luma plane alone. The camera never rolls, so a row of pixels
 is a line across the floor at one distance. Floor coordinates here are right and ahead of the
@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from corpus.motion.compiling import compiled
 from studies.avatar.geometry import Array
 
-TILE_SIZE = 0.75  # metres
-_RADIUS = 4.0  # metres from the figure at which the floor has faded into the backdrop
-_DARKER, _CONTRAST = 15.0, 5.0  # luma levels: floor against backdrop, and tiles against floor
+_RADIUS = 3.3  # metres from the figure at which the floor has faded away
+# Luma levels: the floor against the backdrop, and its lines, a metre apart, against the floor.
+# Lines on a flat tone survive coarse encoding, where the faint edges of a chequerboard smear.
+_DARKER, _LINES = 13.0, 36.0
+_LINE_WIDTH = 0.012  # metres
 _RUN = 64  # pixels that are worked on together
 
 
@@ -55,7 +57,7 @@ def draw_floor(
         depth = eye_y / max(fall, 1e-6)
         ahead = depth * (level - v * tilt)
         fade = 1 - ((ahead - distance) / _RADIUS) ** 2
-        if not visible or fade <= 0 or eye_y <= 0:
+        if not visible or ahead > distance + _RADIUS or eye_y <= 0:
             if moved:
                 start, stop = 0, width
             for x in range(start, stop):
@@ -73,22 +75,23 @@ def draw_floor(
             continue
         start = start // _RUN * _RUN
 
-        # Each square wave is blurred over a pixel's footprint, so far tiles do not shimmer.
-        deep, period = depth * pixel / eye_y, 2 * TILE_SIZE
-        sharp_x = f32(period / (1.2 * (abs(right_x) * pixel + abs(right_z) * deep)))
-        sharp_z = f32(period / (1.2 * (abs(right_z) * pixel + abs(right_x) * deep)))
-        x0 = f32((eye_x + right_x * left + right_z * ahead) / period % 1)
-        z0 = f32((eye_z + right_z * left - right_x * ahead) / period % 1)
-        dx, dz = f32(right_x * pixel / period), f32(right_z * pixel / period)
-        r0, dr, one = f32(left / _RADIUS), f32(pixel / _RADIUS), f32(1)
+        # A line is blurred over a pixel's footprint on the floor, so far lines do not shimmer.
+        deep = depth * pixel / eye_y
+        blur_x = _LINE_WIDTH + abs(right_x) * pixel + abs(right_z) * deep
+        blur_z = _LINE_WIDTH + abs(right_z) * pixel + abs(right_x) * deep
+        sharp_x, sharp_z = f32(1 / blur_x), f32(1 / blur_z)
+        x0 = f32((eye_x + right_x * left + right_z * ahead) % 1)
+        z0 = f32((eye_z + right_z * left - right_x * ahead) % 1)
+        dx, dz = f32(right_x * pixel), f32(right_z * pixel)
+        r0, dr, zero, one = f32(left / _RADIUS), f32(pixel / _RADIUS), f32(0), f32(1)
+        rise = fade if ahead > distance else 1.0
+        tone = f32(backdrop - 16 - _DARKER * rise * rise * (3 - 2 * rise))
         for i in range((stop - start + _RUN - 1) // _RUN * _RUN):
             at = f32(np.int32(start + i))
             a, b, r = x0 + dx * at, z0 + dz * at, r0 + dr * at
-            a = min(one, max(-one, (abs(a - np.rint(a)) - f32(0.25)) * sharp_x))
-            b = min(one, max(-one, (abs(b - np.rint(b)) - f32(0.25)) * sharp_z))
-            near = max(f32(0), f32(fade) - r * r)
-            tone = near * near * (f32(_DARKER) + f32(_CONTRAST) * a * b)
-            line[np.uint64(start + i)] = f32(backdrop - 16) - tone
+            a, b = one - abs(a - np.rint(a)) * sharp_x, one - abs(b - np.rint(b)) * sharp_z
+            near = max(zero, f32(fade) - r * r)
+            line[np.uint64(start + i)] = tone - f32(_LINES) * near * near * max(zero, max(a, b))
         for shadow in range(len(shadows)):
             first, last = _shadow_span(shadows, shadow, ahead, left, pixel, width)
             if first < last:

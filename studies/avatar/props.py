@@ -23,14 +23,9 @@ def stool(top: Array) -> Iterator[Patch]:
     """Round and backless, so that it hides little and suits any way of sitting."""
     height = float(top[1])
     patches = [
-        *turned(
-            WORLD,
-            _GREY,
-            np.array([-45, -43, -30, -5, -1, 0]) / 1e3 + height,
-            (0.15, 0.175, 0.185, 0.175, 0.15),
-        ),
-        *turned(WORLD, _STEEL, (0, 0.01, height - 0.04, height - 0.03), (0.024,) * 3),
-        *turned(WORLD, _STEEL, (0, 0.001, 0.012, 0.022), (0.17, 0.17, 0.06)),
+        *turned(WORLD, _GREY, (-0.04, -0.032, -0.008, 0), (0.175, 0.182, 0.175), (0, height, 0)),
+        *turned(WORLD, _STEEL, (0, 0.01, height - 0.035, height - 0.03), (0.024,) * 3),
+        *turned(WORLD, _STEEL, (0, 0.001, 0.02), (0.17, 0.13)),
     ]
     return _placed(patches, 0, top * (1, 0, 1))
 

@@ -15,7 +15,8 @@ from studies.avatar.geometry import Array
 TILE = 8
 _PIXELS = TILE * TILE
 _SAMPLES = 4 * _PIXELS
-_DX, _DY, _DEPTH, _NX, _NY, _NZ, _LUMA, _WARMTH, _COVER = range(0, 9 * _SAMPLES, _SAMPLES)
+_SIZE = 10 * _SAMPLES
+_DX, _DY, _RANK, _DEPTH, _NX, _NY, _NZ, _LUMA, _WARMTH, _COVER = range(0, _SIZE, _SAMPLES)
 _FAR = 1e6
 
 # Cb and Cr of the wood's hue, in levels for each unit of luma.
@@ -24,11 +25,12 @@ _WOOD_CB, _WOOD_CR = -32.0, 25.0
 
 def new_scratch() -> NDArray[np.float32]:
     """Working memory for `draw_solids`, holding each sample's offset from its tile's centre."""
-    scratch = np.zeros(9 * _SAMPLES + 16, f32)
-    scratch = scratch[-scratch.ctypes.data % 64 // 4 :]
+    scratch = np.zeros(_SIZE + 16, f32)
+    scratch = scratch[-scratch.ctypes.data % 64 // 4 :]  # from the start of a cache line
     rows, columns = np.divmod(np.arange(_PIXELS), TILE)
     scratch[_DX:_DY] = (np.array([[3], [5], [7], [1]]) / 8 + columns - TILE / 2).ravel()
-    scratch[_DY:_DEPTH] = (np.array([[1], [7], [3], [5]]) / 8 + rows - TILE / 2).ravel()
+    scratch[_DY:_RANK] = (np.array([[1], [7], [3], [5]]) / 8 + rows - TILE / 2).ravel()
+    scratch[_RANK:_DEPTH] = np.arange(_SAMPLES) // _PIXELS / 4
     return scratch
 
 
@@ -158,32 +160,36 @@ def _cast(
     half_b, c = f32(surfaces[patch, 2] / 2), f32(surfaces[patch, 3])
     low, high = f32(surfaces[patch, 4]), f32(surfaces[patch, 5])
     luma, warmth = f32(surfaces[patch, 6]), f32(surfaces[patch, 7])
+    opacity = f32(surfaces[patch, 8])
+    # In the view's axes, from the patch's origin, its surface is w·Aw - 2 g·w = a.
+    axx, axy = rounded * xx * xx - c * yx * yx + zx * zx, rounded * xx * xy - c * yx * yy + zx * zy
+    axz, ayy = rounded * xx * xz - c * yx * yz + zx * zz, rounded * xy * xy - c * yy * yy + zy * zy
+    ayz, azz = rounded * xy * xz - c * yy * yz + zy * zz, rounded * xz * xz - c * yz * yz + zz * zz
+    gx, gy, gz = half_b * yx, half_b * yy, half_b * yz
     # Rays start level with the patch: from the camera, single precision would not find its edge.
+    # Over the short way that is left, a tile's rays are parallel to a small part of a pixel.
     start = f32(placements[patch, 2, 3])
     px, py = f32(u * start - placements[patch, 0, 3]), f32(v * start - placements[patch, 1, 3])
-    cu, cv, step = f32(u), f32(v), f32(pixel)
-    covered = np.int32(surfaces[patch, 8] * _SAMPLES)
+    ru, rv, step = f32(u), f32(v), f32(pixel) * start
+    ax, ay, az = axx * ru + axy * rv + axz, axy * ru + ayy * rv + ayz, axz * ru + ayz * rv + azz
+    square, offset = ax * ru + ay * rv + az, gx * ru + gy * rv + gz
+    dx, dy, scale = xx * ru + xy * rv + xz, yx * ru + yy * rv + yz, f32(-1) / square
+    if not rounded:
+        # A table's top reaches far in depth, so its rays are spaced for where the middle one lands.
+        landing = (ax * px + ay * py + np.sqrt(square)) * scale
+        step += f32(pixel) * min(f32(1), max(f32(-1), landing))
     for i in range(_SAMPLES):
-        du, dv = s[_DX + i] * step, s[_DY + i] * step
-        ru, rv, qx, qy = cu + du, cv + dv, px + du * start, py + dv * start
-        dx, dy, dz = xx * ru + xy * rv + xz, yx * ru + yy * rv + yz, zx * ru + zy * rv + zz
-        ox, oy, oz = xx * qx + xy * qy, yx * qx + yy * qy, zx * qx + zy * qy
-        slope = c * oy + half_b
-        square = rounded * dx * dx + dz * dz - c * dy * dy
-        linear = rounded * dx * ox + dz * oz - slope * dy
-        constant = rounded * ox * ox + oz * oz - (slope + half_b) * oy - a
-        gap = linear * linear - square * constant
-        t = (-linear - np.sqrt(abs(gap))) / square
-        x, y, z = ox + t * dx, oy + t * dy, oz + t * dz
+        qx, qy = px + s[_DX + i] * step, py + s[_DY + i] * step
+        nx, ny, nz = axx * qx + axy * qy - gx, axy * qx + ayy * qy - gy, axz * qx + ayz * qy - gz
+        linear = ax * qx + ay * qy - offset
+        gap = linear * linear - square * (qx * (nx - gx) + qy * (ny - gy) - a)
+        t = (linear + np.sqrt(abs(gap))) * scale
+        x, y = xx * qx + xy * qy + t * dx, yx * qx + yy * qy + t * dy
         hit = (gap > f32(0)) & (y >= low) & (y <= high) & (abs(x) <= f32(1))
-        if hit & (start + t < s[_DEPTH + i]) & (np.int32(i) < covered):
-            gx, gy = rounded * x, -(c * y + half_b)
+        if hit & (start + t < s[_DEPTH + i]) & (s[_RANK + i] < opacity):
             s[_DEPTH + i] = start + t
-            s[_NX + i] = xx * gx + yx * gy + zx * z
-            s[_NY + i] = xy * gx + yy * gy + zy * z
-            s[_NZ + i] = xz * gx + yz * gy + zz * z
-            s[_LUMA + i] = luma
-            s[_WARMTH + i] = warmth
+            s[_NX + i], s[_NY + i], s[_NZ + i] = nx + t * ax, ny + t * ay, nz + t * az
+            s[_LUMA + i], s[_WARMTH + i] = luma, warmth
 
 
 @compiled
@@ -191,6 +197,7 @@ def _shade(s: NDArray[np.float32], shading: np.float32) -> None:
     """Light the samples: a soft key from the upper left, a sheen, and dark outlines on wood.
 
     The lights move with the camera, so that the figure looks the same wherever it faces.
+    Each pixel's luma is left at _NX, its warmth at _NY, and the backdrop's share at _COVER.
     """
     zero, one = f32(0), f32(1)
     for i in range(_SAMPLES):
