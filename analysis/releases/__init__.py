@@ -1,0 +1,1 @@
+"""Releases: frozen, validated datasets."""

@@ -1,0 +1,1 @@
+"""Reports: each analysis's result as data, and the drawing of its figures."""

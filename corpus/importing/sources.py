@@ -1,0 +1,131 @@
+"""The files in a folder, with those inside its zip and tar archives."""
+
+import io
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from corpus.labels.paths import archive_suffix
+from labs.errors import InputError
+
+MAX_FILES = 500_000
+MAX_NESTING = 2  # an archive in an archive
+MAX_EXPANSION = 200  # BVH shrinks 4 to 10 times
+FREE_EXPANSION = 256 * 2**20  # what any archive may unpack to, however small it is
+
+# RuntimeError is zipfile's word for a password and for a method that it lacks.
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # relative, with forward slashes; an archive counts as a folder
+    data: bytes | None = None  # None where it was not wanted or could not be read
+    error: str = ""
+
+
+Entry = tuple[str, int, Callable[[], IO[bytes] | None]]  # name, size, how to open it
+
+
+class _Walk:
+    def __init__(self, wanted: Callable[[str], bool], max_bytes: int) -> None:
+        self._wanted, self._max_bytes = wanted, max_bytes
+        self._allowance = 0
+
+    def entry(self, entry: Entry, depth: int) -> Iterator[Source]:
+        name, size, opener = entry
+        name = name.replace("\\", "/").encode(errors="replace").decode().replace("\0", "")
+        parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+        if any(part.startswith((".", "~$")) or part == "__MACOSX" for part in parts):
+            return
+        name, is_archive = "/".join(parts), archive_suffix(name)
+        if not is_archive and not self._wanted(name):
+            yield Source(name)
+            return
+        try:
+            if size > self._max_bytes and (depth or not is_archive):
+                raise InputError(f"it is larger than the limit of {self._max_bytes >> 20} MB")
+            if is_archive and depth == MAX_NESTING:
+                raise InputError(f"archives may lie {MAX_NESTING} deep at most")
+            with opener() or io.BytesIO() as stream:
+                if not is_archive:
+                    yield Source(name, stream.read())
+                elif depth:
+                    yield from self._archive(name, io.BytesIO(stream.read()), depth)
+                else:
+                    self._allowance = FREE_EXPANSION + MAX_EXPANSION * size
+                    yield from self._archive(name, stream, depth)
+        except InputError as error:
+            yield Source(name, error=str(error))
+        except _DAMAGE:
+            yield Source(name, error="the archive is damaged, cut short or has a password")
+        except OSError as error:
+            yield Source(name, error=f"it cannot be read: {error.strerror or error}")
+
+    def _archive(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Source]:
+        members = _zip_members if archive_suffix(name) == ".zip" else _tar_members
+        for member, size, opener in members(stream):
+            self._allowance -= size
+            if self._allowance < 0:
+                raise InputError(f"it unpacks to more than {MAX_EXPANSION} times its size")
+            yield from self.entry((f"{name}/{member}", size, opener), depth + 1)
+
+
+def _zip_members(stream: IO[bytes]) -> Iterator[Entry]:
+    with zipfile.ZipFile(stream) as archive:
+        for member in archive.infolist():
+            if not member.is_dir():
+                yield member.filename, member.file_size, partial(archive.open, member)
+
+
+def _tar_members(stream: IO[bytes]) -> Iterator[Entry]:
+    with tarfile.open(fileobj=stream) as archive:
+        for member in archive:
+            if member.isfile():
+                yield member.name, member.size, partial(archive.extractfile, member)
+
+
+def files_in(root: Path) -> list[Path]:
+    """Linked folders are followed, each once."""
+    if not root.exists():
+        raise InputError(f"{root} does not exist")
+    if root.is_file():
+        return [root]
+    found, seen = [], set()
+    for folder, folders, names in os.walk(root, followlinks=True):
+        if (real := Path(folder).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += [path for name in sorted(names) if (path := Path(folder, name)).is_file()]
+    return found
+
+
+def walk(
+    root: Path,
+    wanted: Callable[[str], bool],
+    max_bytes: int,
+    progress: Callable[[int, int], None],
+) -> Iterator[Source]:
+    """Every file under `root`, one at a time. Only those with a `wanted` name are read."""
+    paths, state, count = files_in(root), _Walk(wanted, max_bytes), 0
+    for done, path in enumerate(paths):
+        name = path.name if path == root else path.relative_to(root).as_posix()
+        for source in state.entry((name, path.stat().st_size, partial(_open, path)), 0):
+            count += 1
+            if count > MAX_FILES:
+                raise InputError(f"one import may hold {MAX_FILES:,} files at most")
+            progress(done, len(paths))
+            yield source
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")

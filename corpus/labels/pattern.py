@@ -1,0 +1,93 @@
+"""Labels from the files' paths."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from corpus.labels.paths import spellings
+from corpus.labels.values import FIELDS, Labelling, Labels, clean
+from labs.errors import InputError
+
+MAX_WILDCARDS = 8
+_TOKEN = re.compile(r"(\{[^{}]*\}|\*\*/|\*+)")
+_GLASGOW_EMOTIONS = {"an": "angry", "ha": "happy", "nu": "neutral", "sa": "sad"}
+
+
+def _glasgow(labels: Labels, _: str) -> Labels:
+    emotion = labels.get("emotion", "")
+    return {**labels, "emotion": _GLASGOW_EMOTIONS.get(emotion, emotion)}
+
+
+def _mpi(labels: Labels, file: str) -> Labels:
+    """The acting task is a code in the file's name; narrations have none of their own."""
+    codes = set(file.lower().split("_")[1:3])
+    tasks = {"nonverbal": {"nv", "al", "so"}, "sentence": {"ft", "ch", "na", "nr", "sp"}}
+    return {**labels, "action": next((t for t in tasks if tasks[t] & codes), "narration")}
+
+
+@dataclass(frozen=True)
+class Preset:
+    pattern: str
+    refine: Callable[[Labels, str], Labels] = lambda labels, _: labels
+
+
+PRESETS = {
+    "emilya": Preset("{action}/{emotion}/{actor}/*.bvh"),
+    "glasgow": Preset("{actor}_{action}_{emotion}_{take}_fin.ptd", _glasgow),
+    "mpi": Preset("{actor}/{emotion}/*.bvh", _mpi),
+    "bandai": Preset("dataset-*_{action}_{emotion}_{take}.bvh"),
+}
+
+
+def _compile(pattern: str, lazy: str) -> re.Pattern[str]:
+    """It matches the end of a path, so that folders above the corpus do not matter."""
+    pieces = _TOKEN.split(pattern.replace("\\", "/").removeprefix("./").lstrip("/"))
+    if len(pieces) // 2 > MAX_WILDCARDS:
+        raise InputError(f"a pattern may have {MAX_WILDCARDS} labels and stars at most")
+    expression, seen = "", set()
+    for place, piece in enumerate(pieces):
+        name = piece.strip("{} ").lower()
+        if place % 2 == 0:
+            if not piece and 0 < place < len(pieces) - 1 and pieces[place - 1] != "**/":
+                raise InputError("the pattern needs something between two labels or stars")
+            expression += re.escape(piece)
+        elif piece.startswith("*"):
+            expression += f"(?:[^/]+/)*{lazy}" if piece == "**/" else f"[^/]*{lazy}"
+        elif name in FIELDS:
+            expression += f"(?P={name})" if name in seen else f"(?P<{name}>[^/]+{lazy})"
+            seen.add(name)
+        else:
+            raise InputError(f"the pattern has {piece}, but labels are: {', '.join(FIELDS)}")
+    if not seen:
+        raise InputError(
+            f"the pattern '{pattern}' has no label such as {{emotion}}, "
+            f"and is none of the presets {', '.join(PRESETS)}"
+        )
+    # A pattern that ends in a label leaves the file's suffix out of it.
+    suffix = "" if pieces[-1] or pieces[-2].startswith("*") else r"\.\w+"
+    return re.compile(f"(?:^|/){expression}{suffix}$", re.IGNORECASE)
+
+
+def from_pattern(pattern: str, names: Iterable[str]) -> Labelling:
+    """`pattern` is a preset's name, or a path such as `{action}/{emotion}/{actor}/*.bvh`."""
+    preset = PRESETS.get(pattern.strip().lower(), Preset(pattern.strip()))
+    shortest, longest = _compile(preset.pattern, "?"), _compile(preset.pattern, "")
+    result, names = Labelling(), sorted(names)
+    for name in names:
+        for path in spellings(name):
+            if (one := shortest.search(path)) and (other := longest.search(path)):
+                try:
+                    result.labels[name] = preset.refine(_labels(one, other), path.split("/")[-1])
+                except InputError as error:
+                    result.problems[name] = str(error)
+                break
+    if names and not result.labels and not result.problems:
+        raise InputError(f"the pattern '{preset.pattern}' fits no file, such as '{names[0]}'")
+    return result
+
+
+def _labels(one: re.Match[str], other: re.Match[str]) -> Labels:
+    for field, value in one.groupdict().items():
+        if value != other[field]:
+            raise InputError(f"by the pattern, its {field} could be '{value}' or '{other[field]}'")
+    return clean(one.groupdict())

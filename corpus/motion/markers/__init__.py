@@ -1,0 +1,1 @@
+"""Joint centres from skin markers."""

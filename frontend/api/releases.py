@@ -1,0 +1,86 @@
+"""Listing releases and downloading their files."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import APIException
+from rest_framework.pagination import CursorPagination
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.viewsets import ReadOnlyModelViewSet
+
+from analysis.models import Release
+from frontend.delivery import send
+from frontend.lookup import user_of
+from frontend.templating import public_url
+from labs.access import visible
+from labs.models import Role
+
+
+class Withdrawn(APIException):
+    status_code = 410
+    default_detail = "An actor in this release has taken back their consent. Ask for a new version."
+
+
+class FileSerializer(serializers.Serializer[dict[str, Any]]):
+    name = serializers.CharField()
+    bytes = serializers.IntegerField()
+    sha256 = serializers.CharField()
+    url = serializers.URLField()
+
+
+class ReleaseSerializer(serializers.ModelSerializer[Release]):
+    counts = serializers.DictField(child=serializers.IntegerField())
+    files = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Release
+        fields = (
+            *("id", "title", "version", "published_at"),
+            *("synthetic", "simulated", "withdrawn", "counts", "files"),
+        )
+
+    @extend_schema_field(FileSerializer(many=True))
+    def get_files(self, release: Release) -> list[dict[str, Any]]:
+        request = self.context["request"]
+        return [
+            {**file, "url": public_url(request, "api:release-file", release.pk, file["name"])}
+            for file in release.files
+        ]
+
+
+class NewestFirst(CursorPagination):
+    ordering = "-id"
+    page_size = 100
+
+
+class Releases(ReadOnlyModelViewSet[Release]):
+    """The releases of the labs that the token's user belongs to, newest first."""
+
+    queryset = Release.objects.none()
+    serializer_class = ReleaseSerializer
+    pagination_class = NewestFirst
+    lookup_value_regex = "[0-9]+"
+
+    def get_queryset(self) -> QuerySet[Release]:
+        return visible(Release, user_of(self.request), Role.ANALYST).prefetch_related("actors")
+
+    def perform_content_negotiation(
+        self, request: Request, force: bool = False
+    ) -> tuple[BaseRenderer, str]:
+        # A file has its own type, whatever the client says that it accepts.
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+    def file(self, request: Request, pk: int, name: str) -> HttpResponseBase:
+        """One of the release's files. Range and ETag requests work."""
+        release = self.get_object()
+        if release.withdrawn:
+            raise Withdrawn
+        if name not in (file["name"] for file in release.files):
+            raise Http404
+        return send(request, f"{release.folder}/{name}", save_as=name)

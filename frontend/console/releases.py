@@ -1,0 +1,64 @@
+"""Publishing releases, and the pages that analysts read."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from analysis.models import Release
+from analysis.releases.publishing import publish
+from analysis.releases.rule import Rule
+from frontend.console.jobs import jobs_of
+from frontend.console.results import raters_shown
+from frontend.forms import explaining
+from frontend.lookup import found, user_of
+from labs.access import visible
+from labs.models import Role
+from studies.models import Study
+
+
+class RuleForm(forms.Form):
+    min_ratings = forms.IntegerField(
+        label="Ratings that a validated clip needs", initial=Rule.min_ratings, min_value=1
+    )
+    min_agreement = forms.FloatField(
+        label="Share of its raters who must perceive the intended emotion",
+        initial=Rule.min_agreement,
+        min_value=0,
+        max_value=1,
+        help_text="From 0 to 1. Every rated clip is released; those that pass are flagged.",
+    )
+
+
+def study_releases(request: HttpRequest, pk: int) -> HttpResponse:
+    study = found(request, Study, pk)
+    raters, form = raters_shown(request, study), RuleForm(request.POST or None)
+    if form.is_valid():
+        with explaining(form):
+            publish(study, raters["simulated"], Rule(**form.cleaned_data))
+            return redirect(request.get_full_path())
+    context = {
+        "study": study,
+        "raters": raters,
+        "form": form,
+        "job": jobs_of(request).filter(kind="release", params__study=pk).first(),
+        "releases": study.releases.prefetch_related("actors"),
+    }
+    return render(request, "console/study_releases.html", context)
+
+
+def release_list(request: HttpRequest) -> HttpResponse:
+    releases = visible(Release, user_of(request), Role.ANALYST).prefetch_related("actors")
+    return render(request, "console/releases.html", {"releases": releases})
+
+
+def release_page(request: HttpRequest, pk: int) -> HttpResponse:
+    release = found(request, Release, pk, Role.ANALYST)
+    return render(request, "console/release.html", {"release": release})
+
+
+urls = [
+    path("studies/<int:pk>/releases/", study_releases, name="study-releases"),
+    path("releases/", release_list, name="releases"),
+    path("releases/<int:pk>/", release_page, name="release"),
+]

@@ -1,0 +1,56 @@
+"""A study's results: its raters beside a classifier."""
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from analysis import runs
+from analysis.models import Run
+from frontend.console.jobs import jobs_of
+from frontend.delivery import send
+from frontend.lookup import found
+from labs.models import Job
+from studies.models import Study
+from studies.ratings import ratings_of
+
+
+def raters_shown(request: HttpRequest, study: Study) -> dict[str, bool]:
+    """Whose ratings a page is about: people's, unless only simulated raters have rated."""
+    people, simulated = (ratings_of(study, kind).exists() for kind in (False, True))
+    chosen = simulated and (not people or request.GET.get("raters") == "simulated")
+    return {"simulated": chosen, "rated": people or simulated, "both": people and simulated}
+
+
+def results(request: HttpRequest, pk: int) -> HttpResponse:
+    study = found(request, Study, pk)
+    raters = raters_shown(request, study)
+    if request.method == "POST":
+        runs.update_results(study, raters["simulated"])
+        return redirect(request.get_full_path())
+    perception = runs.latest_perception(study, raters["simulated"])
+    forest = runs.latest_forest(study.corpus)
+    latest = (
+        jobs_of(request).filter(kind="perception", params__study=pk).first(),
+        jobs_of(request).filter(kind="forest", params__corpus=study.corpus_id).first(),
+    )
+    context = {
+        "study": study,
+        "raters": raters,
+        "perception": perception,
+        "forest": forest,
+        "stale": not runs.is_current(forest)
+        or (raters["rated"] and not runs.is_current(perception)),
+        "jobs": [job for job in latest if job and job.state != Job.State.DONE],
+        "busy": any(job and job.open for job in latest),
+    }
+    return render(request, "console/results.html", context)
+
+
+def figure(request: HttpRequest, pk: int, number: int) -> HttpResponseBase:
+    return send(request, found(request, Run, pk).figure_name(number))
+
+
+urls = [
+    path("studies/<int:pk>/results/", results, name="results"),
+    path("runs/<int:pk>/figures/<int:number>.svg", figure, name="figure"),
+]

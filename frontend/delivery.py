@@ -1,0 +1,47 @@
+"""Sending a stored file, once the caller has checked who asks."""
+
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.utils.http import content_disposition_header
+from whitenoise.middleware import WhiteNoiseMiddleware
+from whitenoise.responders import MissingFileError, StaticFile
+
+from labs import files
+
+_TYPES = {
+    ".csv": "text/csv; charset=utf-8",
+    ".json": "application/json",
+    ".md": "text/markdown; charset=utf-8",
+    ".mp4": "video/mp4",
+    ".svg": "image/svg+xml",
+}
+
+
+def send(request: HttpRequest, name: str, save_as: str = "") -> HttpResponseBase:
+    """With Range and conditional requests, which Django's own FileResponse ignores."""
+    path = files.path(name)
+    headers = [
+        ("Content-Type", _TYPES.get(path.suffix, "application/octet-stream")),
+        ("Cache-Control", "private, no-cache"),
+        ("Accept-Ranges", "bytes"),
+    ]
+    try:
+        response: HttpResponseBase = WhiteNoiseMiddleware.serve(
+            StaticFile(str(path), headers), request
+        )
+    except MissingFileError:
+        raise Http404 from None
+    if save_as:
+        response["Content-Disposition"] = content_disposition_header(True, save_as) or ""
+    if path.suffix == ".svg":
+        # matplotlib styles its shapes inline. Scripts stay forbidden.
+        response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
+    return response
+
+
+def send_blind(request: HttpRequest, name: str) -> HttpResponseBase:
+    """For raters: a file's time would tell the order of rendering, and with it the labels."""
+    for condition in ("HTTP_IF_MODIFIED_SINCE", "HTTP_IF_NONE_MATCH"):
+        request.META.pop(condition, None)
+    response = send(request, name)
+    del response["ETag"], response["Last-Modified"]
+    return response

@@ -1,0 +1,17 @@
+"""The kinds of job, and which follows which."""
+
+HANDLERS = {
+    "unpack": "corpus.importing.staging.unpack_upload",
+    "import": "corpus.importing.reading.import_files",
+    "import-part": "corpus.importing.reading.read_files",
+    "features": "analysis.vectors.compute_corpus",
+    "features-part": "analysis.vectors.compute_segments",
+    "render": "studies.stimuli.render_stimuli",
+    "render-part": "studies.stimuli.render_part",
+    "perception": "analysis.runs.perception_job",
+    "forest": "analysis.runs.forest_job",
+    "release": "analysis.releases.publishing.release_job",
+}
+
+# The follower's kind and title. It is given the finished job's `corpus`.
+FOLLOWERS = {"import": ("features", "Compute movement features")}

@@ -1,0 +1,7 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("api/v1/", include("frontend.api.urls")),
+    path("", include("frontend.runner.urls")),
+    path("", include("frontend.console.urls")),
+]
