@@ -25,7 +25,7 @@ from benchmarks.peers import peer_python
 from benchmarks.realdata import unpacked
 from corpus.motion.model import Motion
 from corpus.motion.reading import read_file
-from corpus.video import DRAWN, writing
+from corpus.video import drawn, writing
 from studies.avatar.figures import carry
 from studies.avatar.geometry import Array
 from studies.avatar.rendering import draw_frames, render_video
@@ -89,7 +89,7 @@ def _compare(camera: str, clips: dict[Path, Motion], folder: Path) -> dict[str, 
         ]
         rivals = (
             partial(render_video, [motion], STYLE, staging, out),
-            partial(_encode, frames, out),
+            partial(_encode, frames, folder / "encoder.mp4"),
             partial(_draw, motion, staging),
         )
         best = np.min([[_cpu_seconds(rival) for rival in rivals] for _ in range(ROUNDS)], axis=0)
@@ -113,7 +113,7 @@ def _compare(camera: str, clips: dict[Path, Motion], folder: Path) -> dict[str, 
     speeds |= _peer(
         peer_python("moderngl", "moderngl", "numpy", "av"),
         "render_moderngl.py",
-        job | {"scenes": scenes, "x264": DRAWN},
+        job | {"scenes": scenes, "x264": drawn()},
     )
     return {name: round(value, 1) for name, value in (speeds | {"kb_per_5s": max(sizes)}).items()}
 
@@ -125,7 +125,7 @@ def _cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def _encode(frames: list[av.VideoFrame], out: Path) -> None:
-    with writing(out, STYLE.width, STYLE.height, Fraction(STYLE.rate)) as video:
+    with writing(out, STYLE.width, STYLE.height, Fraction(STYLE.rate), drawn()) as video:
         for frame in frames:
             video.write(frame)
 

@@ -29,13 +29,7 @@ MAX_SECONDS = 3600  # of one transcoded video; the file that it is cut from may 
 MAX_PIXELS = 8192 * 4320
 _LONG_SIDE, _SHORT_SIDE, _MAX_RATE = 1920, 1080, 60
 
-# x264's settings. Drawn pictures have no cuts, fades or noise to look ahead for, and a fixed
-# quantiser, which needs no look-ahead, takes a third of the time for the same size and error.
 FILMED = {"preset": "veryfast", "crf": "21"}
-DRAWN = {
-    "preset": "veryfast",
-    "x264-params": "qp=30:ipratio=2:bframes=0:scenecut=0:weightp=0:subme=3:deblock=1,1",
-}
 _BT709, _LIMITED_RANGE, _UNSPECIFIED, _HDR_TRANSFERS = 1, 1, 2, (16, 18)
 _SAMPLE_RATE, _CHUNKS_A_SECOND = 48_000, 200
 _CUT_SHORT = "The video ends before its header says that it should: the file is incomplete."
@@ -94,9 +88,19 @@ class VideoWriter:
             self.container.mux(packet)
 
 
+def drawn(quantiser: int = 30) -> dict[str, str]:
+    """x264's settings for drawn pictures, as `FILMED` is for filmed ones.
+
+    They have no cuts, fades or noise to look ahead for. A fixed quantiser needs no look-ahead, and
+    takes under half the time of a constant rate factor for the same size and error.
+    """
+    settings = f"qp={quantiser}:ipratio=2:bframes=0:scenecut=0:weightp=0:subme=3:deblock=1,1"
+    return {"preset": "veryfast", "x264-params": settings}
+
+
 @contextmanager
 def writing(
-    out: Path, width: int, height: int, rate: Fraction, x264: dict[str, str] = DRAWN
+    out: Path, width: int, height: int, rate: Fraction, x264: dict[str, str]
 ) -> Iterator[VideoWriter]:
     """Write a video that appears at `out` whole or not at all."""
     with TemporaryDirectory(dir=out.parent, prefix=".") as folder:

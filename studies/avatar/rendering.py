@@ -8,12 +8,13 @@ from pathlib import Path
 import av
 
 from corpus.motion.model import Motion
-from corpus.video import to_image, writing
+from corpus.video import drawn, to_image, writing
 from labs.errors import InputError
 from studies.avatar.scene import Canvas, Scene
 from studies.avatar.style import Staging, Style
 from studies.avatar.timing import frames_at
 
+_QUANTISERS = (30, 34, 38)  # each step takes about a third off the file
 BREAK = 0.4  # seconds of empty picture between joined trials
 
 
@@ -46,12 +47,22 @@ def render_video(
         raise InputError("A stimulus needs at least one motion.")
     total = sum(frames_at(motion, style.rate) for motion in motions)
     total += (len(motions) - 1) * round(BREAK * style.rate)
-    with writing(out, style.width, style.height, Fraction(style.rate)) as video:
-        for frame in draw_frames(motions, style, staging):
-            video.write(frame)
-            if progress and (video.frames % 30 == 0 or video.frames == total):
-                progress(video.frames, total)
-    return video.frames / style.rate
+    # Five seconds at the default size and rate stay under 400 KB. Only sprints need a second go.
+    budget = 400_000 * max(1, total / 150) * max(1, style.width * style.height / (1280 * 720))
+    done = 0
+    for quantiser in _QUANTISERS:
+        with writing(
+            out, style.width, style.height, Fraction(style.rate), drawn(quantiser)
+        ) as video:
+            for frame in draw_frames(motions, style, staging):
+                video.write(frame)
+                if progress and (video.frames % 30 == 0 or video.frames == total):
+                    done = max(done, video.frames)
+                    progress(done, total)
+        if out.stat().st_size < budget or quantiser == _QUANTISERS[-1]:
+            break
+        out.unlink()
+    return total / style.rate
 
 
 def render_still(motion: Motion, style: Style, staging: Staging, time: float) -> bytes:

@@ -26,6 +26,7 @@ from studies.avatar.proportions import (
 
 _LEGS = np.concatenate([KNEES, ANKLES])
 _BACK = np.array([Joint.SPINE, Joint.CHEST, Joint.NECK])
+_BATCH = 1024  # frames searched for contacts at once
 _FACE = 0.07  # metres from the base of the skull up to the middle of the head
 
 
@@ -37,7 +38,7 @@ def retarget(motion: Motion) -> Motion:
     """
     source = motion.positions.astype(float)
     source -= source[0, Joint.PELVIS] * (1 - UP)
-    parts = motion.orientations.astype(float)
+    parts = motion.orientations
     bones = source - source[:, PARENT]
     lengths = np.maximum(np.median(length(bones), axis=0), 1e-3)
     stride = BONES[_LEGS].sum() / lengths[_LEGS].sum()
@@ -56,6 +57,7 @@ def retarget(motion: Motion) -> Motion:
     # The stance narrows or widens with the hips, along the foot's own axis, which is still too.
     wider = BONES[HIPS] - lengths[HIPS] * stride
     ankles = source[:, ANKLES] * stride + parts[:, FEET][..., 0] * (wider * SIDES)[:, None]
+    body[..., 1] += _knee_keeping_rise(body, ankles)[:, None]
     forward = parts[:, None, Part.PELVIS, :, 2]
     _reach(body, KNEES, ankles, forward + UP / 2)
     if seated_throughout(body):
@@ -64,10 +66,9 @@ def retarget(motion: Motion) -> Motion:
     else:
         body[..., 1] -= ground_height(body, parts[:, FEET], motion.rate)[:, None]
 
-    # One pass can leave a gap, where one arm is at full stretch or two contacts pull apart.
-    for _ in range(2):
-        pull = _contact_pull(source * stature, body, parts[:, Part.HEAD, :, 1])
-        _reach(body, ELBOWS, body[:, WRISTS] + pull, -parts[:, None, Part.CHEST, :, 2])
+    for start in range(0, motion.frames, _BATCH):
+        batch = slice(start, start + _BATCH)
+        _keep_contacts(source[batch] * stature, body[batch], parts[batch])
     return replace(motion, positions=body.astype(np.float32))
 
 
@@ -87,6 +88,18 @@ def _shoulders(source: Array, chest: Array, stature: float) -> Array:
     return shoulders
 
 
+def _knee_keeping_rise(body: Array, ankles: Array) -> Array:
+    """How far to raise the hips so that reaching `ankles` changes the straighter knee least.
+
+    A straight leg that is shortened by 5 mm bends by 12 degrees, which would change the posture.
+    """
+    kept, legs = length(body[:, HIPS] - body[:, ANKLES]), body[:, HIPS] - ankles
+    upright = unit(legs)[..., 1]
+    weights = upright / (BONES[KNEES] + BONES[ANKLES] - kept + 0.005)
+    rise: Array = (weights * (kept - length(legs))).sum(1) / ((weights * upright).sum(1) + 1)
+    return rise
+
+
 def _reach(body: Array, hinge: NDArray[np.int_], goal: Array, usual_bend: Array) -> None:
     """Bend a pair of limbs, in place, so that the joints below `hinge` come to `goal`."""
     root, end = body[:, hinge - 1], body[:, hinge + 1]
@@ -101,6 +114,13 @@ def _reach(body: Array, hinge: NDArray[np.int_], goal: Array, usual_bend: Array)
     body[:, hinge] = root + axis * along[..., None] + unit(across(bend, axis)) * out[..., None]
     body[:, hinge + 1] = root + axis * span[..., None]
     body[:, hinge + 2] += body[:, hinge + 1] - end
+
+
+def _keep_contacts(source: Array, body: Array, parts: Array) -> None:
+    # One pass can leave a gap, where one arm is at full stretch or two contacts pull apart.
+    for _ in range(2):
+        pull = _contact_pull(source, body, parts[:, Part.HEAD, :, 1])
+        _reach(body, ELBOWS, body[:, WRISTS] + pull, -parts[:, None, Part.CHEST, :, 2])
 
 
 def _contact_pull(source: Array, body: Array, head_up: Array) -> Array:
