@@ -172,14 +172,14 @@ def _render(motion: Motion, folder: Path) -> None:
 
 def _scaling(motions: list[Motion], folder: Path) -> float:
     print("one worker and two", file=sys.stderr)
-    seconds = []
-    for workers in (1, 2):
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-            rounds = []
-            # The first round also starts the workers.
-            for _ in range(1 + ROUNDS):
-                start = time.perf_counter()
-                list(pool.map(partial(_render, folder=folder), motions * 4))
-                rounds.append(time.perf_counter() - start)
-        seconds.append(min(rounds[1:]))
-    return seconds[0] / seconds[1]
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn) as one, ProcessPoolExecutor(2, spawn) as two:
+
+        def seconds(pool: ProcessPoolExecutor) -> float:
+            start = time.perf_counter()
+            list(pool.map(partial(_render, folder=folder), motions * 3))
+            return time.perf_counter() - start
+
+        # Taking turns evens out other load. The first round also starts the workers.
+        alone, together = np.min([(seconds(one), seconds(two)) for _ in range(1 + ROUNDS)], axis=0)
+    return float(alone / together)

@@ -76,7 +76,6 @@ class Scene:
     def draw(self, canvas: Canvas, start: int, stop: int) -> Iterator[None]:
         """Draw the frames from `start` up to `stop`, pausing when each is on the canvas."""
         solids, focal, scratch = self.solids, self.shot.focal, new_scratch()
-        inverses, bounds = np.empty((len(solids.hulls), 3, 3)), np.empty((len(solids.hulls), 8))
         line = np.zeros(self.style.width + 128, np.float32)
         picture = canvas.luma, canvas.chroma, canvas.stale
         floor = self.solid and self.style.body == "full"
@@ -94,13 +93,11 @@ class Scene:
                 draw_solids(
                     *picture,
                     placed,
-                    inverses,
                     solids.surfaces,
                     solids.hulls,
                     focal,
                     float(self.solid),
                     scratch,
-                    bounds,
                 )
                 yield
 
