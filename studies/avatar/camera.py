@@ -22,6 +22,9 @@ _STRIDE = 0.6  # seconds: a Gaussian this wide leaves about 1 % of a walk's sway
 @dataclass(frozen=True)
 class Shot:
     views: Array  # (frames, 4, 4), from the world to the camera's right, down and ahead
+    # (4, 4), from the floor's ruling to the world. Every clip opens on the same ruling, for the
+    # way that a recording lay in its room would tell one session from another.
+    floor: Array
     focal: float  # pixels
     holds: bool  # whether the whole figure stays in the picture
 
@@ -131,4 +134,5 @@ def shoot(motion: Motion, style: Style, staging: Staging) -> Shot:
             slide -= envelope((-high).clip(0), 0.7 * motion.rate)
             views[:, axis, 3] -= slide.clip(low, high)
         holds = True
-    return Shot(views, focal, holds)
+    ruling = yaw(facing[0])
+    return Shot(views, affine(ruling, targets[0] + ruling @ (0.5, 0, 0.5)), focal, holds)

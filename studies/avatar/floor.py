@@ -36,7 +36,7 @@ def draw_floor(
 ) -> None:
     """Repaint each row's `stale` span, its shadows and, if the camera `moved`, all of the floor.
 
-    `view` is (4, 4), from the world to the camera. A row of `shadows` holds the two ends of a
+    `view` is (4, 4), from the ruling to the camera. A row of `shadows` holds the two ends of a
     blurred line (right, ahead, right, ahead), its radius at each and its darkness at each.
     `stale` is left holding the shadows' spans. `line` is working memory, longer than a row.
     """

@@ -23,7 +23,7 @@ from studies.avatar.style import Staging, Style
 from studies.avatar.timing import resample
 
 _PAPER, _BLACK = 226, 16  # luma levels of the backdrop
-_SEAT_RAISE = {"mannequin": 0, "sticks": 0.06}  # metres: sticks have no flesh to sit on
+_SEAT_RAISE = {"mannequin": 0, "sticks": 0.045}  # metres: sticks have no flesh to sit on
 _BATCH = 64  # frames posed at once, which bounds the memory that a long clip takes
 
 
@@ -85,7 +85,9 @@ class Scene:
             views = self.shot.views[batch]
             placements = self._frames(batch).take(solids.frames, axis=1) @ solids.placements
             shadows = cast_shadows(self.body.positions[batch], views, self.seats)
-            for view, placed, shade in zip(views, placements, shadows, strict=True):
+            for view, placed, shade in zip(
+                views @ self.shot.floor, placements, shadows, strict=True
+            ):
                 moved, last_view = floor and view.tobytes() != last_view, view.tobytes()
                 draw_floor(
                     *picture, canvas.backdrop, view, focal, distance, shade, floor, moved, line

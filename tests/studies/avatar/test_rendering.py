@@ -17,6 +17,7 @@ from corpus.motion.model import Joint, MotionError
 from corpus.motion.reading import read_file
 from corpus.video import VideoFacts, probe, to_image
 from labs.errors import InputError
+from studies.avatar.geometry import yaw
 from studies.avatar.rendering import draw_frames, render_still, render_video
 from studies.avatar.scene import Canvas, Scene
 from studies.avatar.staging import stage_action
@@ -145,16 +146,19 @@ def test_two_builds_doing_one_motion_look_alike(watch, perform, rebuild, action)
     assert np.abs(slight - large).mean() < 1
 
 
+def test_where_and_which_way_a_clip_was_recorded_does_not_show(watch, perform):
+    motion, turn = perform("knock").cut(0, 30), yaw(2.0).astype(np.float32)
+    elsewhere = replace(
+        motion, positions=motion.positions @ turn.T + 3.3, orientations=turn @ motion.orientations
+    )
+    assert (np.abs(watch(motion) - watch(elsewhere)) > 12).mean() < 0.002
+
+
 def test_feet_stand_in_their_shadow_and_the_floor_shows_travel(watch, pose):
     frames = watch(pose(1, path=lambda time: (0, 0, 2 * time)))
-    _, bottom, left, right = extent(wood(frames)[0])
-    beside = np.median(frames[0, bottom, :200])
-    assert (
-        frames[0, bottom - 3 : bottom + 2, left:right, 2][
-            ~wood(frames)[0, bottom - 3 : bottom + 2, left:right]
-        ].min()
-        < beside - 50
-    )
+    _, bottom, left, right = extent(wood(frames[0]))
+    below = frames[0, bottom - 3 : bottom + 2, left:right]
+    assert below[~wood(below)].min() < np.median(frames[0, bottom, :200]) - 50
     assert (np.abs(frames[0, 300:, :250] - frames[8, 300:, :250]) > 12).mean() > 0.01
 
 
