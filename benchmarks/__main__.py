@@ -4,7 +4,18 @@ import argparse
 import importlib
 import json
 
-MODULES = {"read": "reading", "import": "importing", "render": "rendering", "turns": "turns"}
+MODULES = {
+    "read": "reading",
+    "import": "importing",
+    "render": "rendering",
+    "turns": "turns",
+    "allocation": "allocation",
+    "adaptive": "adaptive",
+    "reliability": "reliability",
+    "intervals": "intervals",
+    "forest": "forest",
+    "recognition": "recognition",
+}
 
 
 def main() -> None:

@@ -45,8 +45,9 @@ def read_sheet(
     try:
         if len(data) > MAX_BYTES:
             raise InputError(f"a sheet may hold {MAX_BYTES >> 20} MB at most")
-        is_workbook = PurePath(name).suffix.lower() in WORKBOOKS
-        return _rows(_workbook(data) if is_workbook else _readings(data), columns, set(required))
+        suffix = PurePath(name).suffix.lower()
+        readings = _workbook(data, suffix) if suffix in WORKBOOKS else _readings(data)
+        return _rows(readings, columns, set(required))
     except InputError as error:
         raise InputError(f"{PurePath(name).name}: {error}") from None
 
@@ -112,7 +113,7 @@ def _lines(text: str, separator: str) -> Lines:
         raise InputError(f"line {line} has a cell that never ends: close its quote") from None
 
 
-def _workbook(data: bytes) -> Iterator[Lines]:
+def _workbook(data: bytes, suffix: str) -> Iterator[Lines]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -121,7 +122,8 @@ def _workbook(data: bytes) -> Iterator[Lines]:
             if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
                 raise InputError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB")
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for tab in map(workbook.get_sheet_by_name, workbook.sheet_names):
+        for name in workbook.sheet_names:
+            tab = workbook.get_sheet_by_name(name, load_merged_cells=suffix != ".ods")
             grid = [list(map(_text, row)) for row in tab.to_python(skip_empty_area=False)]
             # A cell merged down several rows holds its value for each of them.
             for (top, left), (bottom, _) in tab.merged_cell_ranges or ():

@@ -21,14 +21,24 @@ MAX_EXPANSION = 200  # BVH shrinks 4 to 10 times
 FREE_EXPANSION = 256 * 2**20  # what any archive may unpack to, however small it is
 
 # RuntimeError is zipfile's word for a password and for a method that it lacks.
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    lzma.LZMAError,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    UnicodeError,
+)
+_DAMAGED = "the archive is damaged, cut short or has a password"
 
 
 @dataclass(frozen=True)
 class Source:
     name: str  # relative, with forward slashes; an archive counts as a folder
     data: bytes | None = None  # None where it was not wanted or could not be read
-    error: str = ""
+    error: str = ""  # an archive's error comes after its files, and puts them all in doubt
 
 
 Entry = tuple[str, int, Callable[[], IO[bytes] | None]]  # name, size, how to open it
@@ -64,10 +74,9 @@ class _Walk:
                     yield from self._archive(name, stream, depth)
         except InputError as error:
             yield Source(name, error=str(error))
-        except _DAMAGE:
-            yield Source(name, error="the archive is damaged, cut short or has a password")
-        except OSError as error:
-            yield Source(name, error=f"it cannot be read: {error.strerror or error}")
+        except _DAMAGE as error:
+            reason = getattr(error, "strerror", None)
+            yield Source(name, error=f"it cannot be read: {reason}" if reason else _DAMAGED)
 
     def _archive(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Source]:
         members = _zip_members if archive_suffix(name) == ".zip" else _tar_members
@@ -90,6 +99,9 @@ def _tar_members(stream: IO[bytes]) -> Iterator[Entry]:
         for member in archive:
             if member.isfile():
                 yield member.name, member.size, partial(archive.extractfile, member)
+        # A compressed tar's checksum is tested only when the stream is read to its end.
+        if archive.fileobj:
+            archive.fileobj.read(2**24)
 
 
 def files_in(root: Path) -> list[Path]:

@@ -78,8 +78,11 @@ def stage(batch: Import, root: Path, progress: Callable[[int, int], None]) -> No
     if not rows:
         kinds = ", ".join(sorted(reading.SUFFIXES))
         raise InputError(f"no motion files were found; these kinds are read: {kinds}")
+    spoilt = tuple(f"{row.name}/" for row in rows if row.reason)
     for row in rows:
         row.batch = batch
+        if row.name.startswith(spoilt) and not row.reason:
+            row.state, row.reason = "failed", "its archive could not be read to the end"
         row.companion_digest = companions.get(reading.companion_of(row.name, companions) or "", "")
     if found_sheets and not batch.sheet_name and not batch.pattern:
         batch.sheet_name = _top_sheet(list(found_sheets))

@@ -2,6 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
+from frontend.api import learning, reports
 from frontend.api.releases import Releases
 
 app_name = "api"
@@ -15,4 +16,6 @@ urlpatterns = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("releases/<int:pk>/files/<str:name>", file, name="release-file"),
     *router.urls,
+    *reports.urls,
+    *learning.urls,
 ]

@@ -15,10 +15,13 @@ COMMANDS = {
     "serve": "serve",
     "link": "link",
     "import": "importing",
+    "label": "label",
     "convert": "convert",
     "render": "render",
     "features": "features",
     "segment": "segment",
+    "agreement": "agreement",
+    "classify": "classify",
 }
 
 

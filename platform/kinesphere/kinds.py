@@ -1,5 +1,14 @@
 """The kinds of job, and which follows which."""
 
+from kinesphere import (
+    kinds_catalogue,
+    kinds_clips,
+    kinds_learning,
+    kinds_reports,
+    kinds_stimuli,
+    kinds_studio,
+)
+
 HANDLERS = {
     "unpack": "corpus.importing.staging.unpack_upload",
     "import": "corpus.importing.reading.import_files",
@@ -15,3 +24,14 @@ HANDLERS = {
 
 # The follower's kind and title. It is given the finished job's `corpus`.
 FOLLOWERS = {"import": ("features", "Compute movement features")}
+
+for area in (
+    kinds_clips,
+    kinds_studio,
+    kinds_stimuli,
+    kinds_reports,
+    kinds_catalogue,
+    kinds_learning,
+):
+    HANDLERS |= area.HANDLERS
+    FOLLOWERS |= area.FOLLOWERS

@@ -76,6 +76,8 @@ form.addEventListener("submit", async (event) => {
   }
 });
 
-the("#begin", HTMLButtonElement).addEventListener("click", show);
+const begin = the("#begin", HTMLButtonElement);
+begin.addEventListener("click", show);
+begin.disabled = false;
 if (state.rated) show();
 else if (state.trials.length) player.fetch(state.trials[0].video).catch(() => {});

@@ -1,34 +1,17 @@
-"""Stimuli, the studies that show them, and the people who rate them."""
+"""Studies, their pools and their quotas."""
 
 import secrets
 
 from django.db import models
 from django.db.models import Q
 
-from corpus.models import Corpus, CorpusData, Segment
+from corpus.models import Corpus, CorpusData
 from labs.models import Job, LabData
+from studies.models.stimuli import Stimulus
 
 
 def new_secret() -> str:
     return secrets.token_urlsafe(16)
-
-
-class Stimulus(CorpusData):
-    """A video of a segment. `key` stands for all that decides its frames, and names its file."""
-
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="stimuli")
-    segment = models.ForeignKey(Segment, models.RESTRICT, related_name="stimuli")
-    key = models.CharField(max_length=64)
-    style = models.JSONField()
-    staging = models.JSONField()
-    duration = models.FloatField(null=True)  # seconds; None until it is rendered
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["segment", "key"], name="rendered_once")]
-
-    @property
-    def file_name(self) -> str:
-        return f"labs/{self.corpus.lab_id}/stimuli/{self.key}.mp4"
 
 
 class Study(CorpusData):
@@ -95,39 +78,3 @@ class Quota(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pool", "stimulus"], name="one_quota")]
-
-
-class Participant(models.Model):
-    """Someone who has consented. Nothing about their device or address is kept."""
-
-    pool = models.ForeignKey(Pool, models.RESTRICT, related_name="participants")
-    token = models.CharField(max_length=32, unique=True, default=new_secret)
-    consented_at = models.DateTimeField(auto_now_add=True)
-    # Until when their unrated trials are held for them; None once they are not.
-    reserved_until = models.DateTimeField(null=True)
-    finished_at = models.DateTimeField(null=True)
-    completion_code = models.CharField(max_length=16, blank=True)
-
-    class Meta:
-        indexes = [models.Index(fields=["pool", "reserved_until"])]
-
-
-class Trial(models.Model):
-    """One stimulus for one participant. With its answers, it is a rating."""
-
-    participant = models.ForeignKey(Participant, models.CASCADE, related_name="trials")
-    stimulus = models.ForeignKey(Stimulus, models.RESTRICT, related_name="trials")
-    position = models.PositiveSmallIntegerField()  # from 1
-    answers = models.JSONField(null=True)
-    rated_at = models.DateTimeField(null=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["participant", "position"], name="one_trial_a_place"),
-            models.UniqueConstraint(fields=["participant", "stimulus"], name="seen_once"),
-            models.CheckConstraint(
-                condition=Q(answers__isnull=True, rated_at__isnull=True)
-                | Q(answers__isnull=False, rated_at__isnull=False),
-                name="answers_have_a_time",
-            ),
-        ]

@@ -1,0 +1,1 @@
+"""Trained classifiers that label new recordings."""

@@ -1,0 +1,38 @@
+"""Published datasets."""
+
+from django.db import models
+
+from corpus.models import Actor, Consent
+from labs.models import LabData
+from studies.models import Study
+
+
+class Release(LabData):
+    """A frozen dataset. The row exists only once its files do."""
+
+    LAB = "study__corpus__lab"
+
+    study = models.ForeignKey(Study, models.RESTRICT, related_name="releases")
+    version = models.PositiveIntegerField()
+    title = models.CharField(max_length=200)
+    synthetic = models.BooleanField()  # made-up recordings
+    simulated = models.BooleanField()  # made-up raters
+    actors = models.ManyToManyField(Actor, related_name="+")
+    counts = models.JSONField()
+    folder = models.CharField(max_length=200, unique=True)
+    # The chain of the job that built it, so that a job which runs twice publishes once.
+    built_by = models.UUIDField(unique=True)
+    files = models.JSONField()  # each one's name, bytes and sha256
+    published_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "version"], name="one_version")]
+
+    def __str__(self) -> str:
+        return f"{self.title}, version {self.version}"
+
+    @property
+    def withdrawn(self) -> bool:
+        """Asked at each download: an actor in it has since taken back their consent."""
+        return any(actor.consent < Consent.RELEASE for actor in self.actors.all())

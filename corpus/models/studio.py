@@ -1,0 +1,1 @@
+"""What a recording session leaves beside the motion: run sheets, cue logs and videos."""

@@ -1,0 +1,5 @@
+"""The catalogue of features."""
+
+from django.urls import URLPattern
+
+urls: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""Browsing, labelling and cutting a corpus's clips."""
+
+from django.urls import URLPattern
+
+urls: list[URLPattern] = []

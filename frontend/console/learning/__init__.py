@@ -1,0 +1,5 @@
+"""Classifiers and their analyses."""
+
+from django.urls import URLPattern
+
+urls: list[URLPattern] = []

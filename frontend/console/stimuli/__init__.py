@@ -1,0 +1,5 @@
+"""Styles, rendering and uploaded videos."""
+
+from django.urls import URLPattern
+
+urls: list[URLPattern] = []

@@ -1,0 +1,2 @@
+HANDLERS: dict[str, str] = {}
+FOLLOWERS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,108 @@
+import hashlib
+
+import frictionless
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis.features.sets import SETS
+from analysis.models import Release
+from analysis.releases.publishing import publish
+from analysis.releases.rule import Rule
+from corpus.models import Consent, Segment
+from labs import files, jobs
+from labs.errors import InputError
+from labs.models import Job
+from studies import designing
+from studies.models import Participant, Trial
+from tests import factories
+
+
+def table(release, name):
+    return pd.read_csv(files.path(release.folder) / f"{name}.csv")
+
+
+def test_tables_agree_with_the_study(study):
+    factories.fill(study.pools.get(), perceive=lambda _: ["anger"])
+    release = factories.released(study)
+    labels, ratings, features = (table(release, name) for name in ("labels", "ratings", "features"))
+    assert release.counts == {"clips": 8, "validated": 4, "ratings": 16, "raters": 4}
+    assert labels["validated"].tolist() == (labels["intended"] == "anger").tolist()
+    assert ratings["clip"].value_counts().to_dict() == dict.fromkeys(labels["clip"], 2)
+    for _, row in labels.merge(features, on="clip").iterrows():
+        clip = Segment.objects.get(
+            recording__actor__code=row["actor"],
+            emotion__name=row["intended"],
+            action__name=row["action"],
+        )
+        values = row[list(SETS["mlbns"].names)].astype(float)
+        np.testing.assert_allclose(values, SETS["mlbns"].compute(clip.motion()))
+    folder = files.path(release.folder)
+    assert frictionless.Package("datapackage.json", basepath=str(folder)).validate().valid
+    for line in (folder / "SHA256SUMS").read_text().splitlines():
+        digest, name = line.split()
+        assert hashlib.sha256((folder / name).read_bytes()).hexdigest() == digest
+
+
+def test_too_few_ratings_validate_nothing(study):
+    factories.fill(study.pools.get())
+    assert factories.released(study, min_ratings=3).counts["validated"] == 0
+
+
+def test_no_name_key_or_free_text_gets_in(study):
+    factories.fill(study.pools.get(), emotion_other_text="planted remark")
+    private = [
+        "planted remark",
+        *study.corpus.actors.values_list("name", flat=True),
+        *study.corpus.recordings.values_list("source_name", flat=True),
+        *(
+            text
+            for row in Participant.objects.values_list("token", "completion_code")
+            for text in row
+        ),
+    ]
+    folder = files.path(factories.released(study).folder)
+    content = "".join(file.read_text() for file in folder.iterdir())
+    assert [text for text in private if text in content] == []
+
+
+def test_made_up_raters_are_flagged_and_never_mixed_in(study):
+    factories.fill(designing.open_pool(study, "Pilot", simulated=True))
+    with pytest.raises(InputError, match="no ratings"):
+        publish(study, False, Rule())
+    factories.fill(study.pools.get(simulated=False))
+    for simulated in (True, False):
+        release = factories.released(study, simulated)
+        assert table(release, "ratings")["simulated"].tolist() == [simulated] * 16
+        readme = (files.path(release.folder) / "README.md").read_text()
+        assert ("simulated raters" in readme, "synthetic recordings" in readme) == (simulated, True)
+
+
+def test_consent_decides_what_is_released_and_what_is_still_served(study):
+    factories.fill(study.pools.get())
+    first, (gone, stays) = factories.released(study), study.corpus.actors.all()
+    study.corpus.actors.filter(pk=gone.pk).update(consent=Consent.RATING)
+    second = factories.released(study)
+    assert (first.withdrawn, second.withdrawn, second.version) == (True, False, 2)
+    assert set(table(second, "labels")["actor"]) == {stays.code}
+
+
+def test_an_invalid_package_is_not_published(study):
+    factories.fill(study.pools.get())
+    trial = Trial.objects.first()
+    Trial.objects.filter(pk=trial.pk).update(answers={**trial.answers, "cue_speed": "fast"})
+    job = publish(study, False, Rule())
+    factories.run_jobs(may_fail=True)
+    job.refresh_from_db()
+    assert "not valid" in job.error
+    assert not Release.objects.exists()
+    assert not list(files.path("").rglob("ratings.csv"))
+
+
+def test_a_job_that_runs_twice_publishes_once(study):
+    factories.fill(study.pools.get())
+    factories.released(study)
+    Job.objects.filter(kind="release").update(state=Job.State.CANCELLED)
+    jobs.resume(Job.objects.get(kind="release"))
+    factories.run_jobs()
+    assert Release.objects.count() == 1

@@ -1,0 +1,61 @@
+from playwright.sync_api import expect
+
+from studies.models import Pool
+from tests import factories
+
+
+def after_the_jobs(page):
+    expect(page.locator("[data-job]").first).to_be_visible(timeout=20_000)
+    factories.run_jobs()
+    expect(page.locator("[data-job]")).to_have_count(0, timeout=20_000)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+
+
+def test_from_an_uploaded_folder_to_a_release(page, sign_in, cast, takes):
+    sign_in(cast.experimenter)
+    page.goto("/")
+    click(page, "Import recordings", "link")
+    page.get_by_label("Corpus").fill("Uploaded")
+    page.get_by_label("Or a whole folder").set_input_files(takes)
+    click(page, "Upload and preview")
+    after_the_jobs(page)
+    expect(page.get_by_text("anger (4), sadness (4)")).to_be_visible()
+    click(page, "Import")
+    after_the_jobs(page)
+    expect(page.locator(".facts")).to_contain_text("Imported8")
+
+    click(page, "Actors", "link")
+    page.get_by_label("Tick all").check()
+    page.get_by_label("Consent of the ticked actors").select_option("4")
+    click(page, "Record consent")
+    click(page, "New study", "link")
+    page.get_by_label("Title").fill("Two clips")
+    page.get_by_label("walk").uncheck()
+    page.get_by_label("Clips in all").fill("2")
+    page.get_by_label("Ratings a clip").fill("1")
+    click(page, "Create and render")
+    after_the_jobs(page)
+    click(page, "Launch")
+    expect(page.locator(".study-link")).to_be_visible()
+    pool = Pool.objects.get()
+    expect(page.locator(".study-link")).to_contain_text(f"/s/{pool.code}/")
+    assert {s.segment.action.name for s in pool.study.stimuli.all()} == {"knock"}
+
+    factories.fill(pool)
+    click(page, "Results", "link")
+    click(page, "Analyse")
+    after_the_jobs(page)
+    expect(page.locator("figure img")).to_have_count(3)
+    page.wait_for_function("() => [...document.images].every(image => image.naturalWidth > 0)")
+    expect(page.get_by_text("intended one for 100% of the clips")).to_be_visible()
+
+    page.get_by_role("navigation", name="Study").get_by_role("link", name="Releases").click()
+    click(page, "Publish")
+    after_the_jobs(page)
+    click(page, "Two clips, version 1", "link")
+    with page.expect_download() as download:
+        click(page, "labels.csv", "link")
+    assert len(download.value.path().read_text().splitlines()) == 3

@@ -1,0 +1,79 @@
+import io
+import tarfile
+import zipfile
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus.importing import sources
+
+
+def walked(root, max_bytes=2**20):
+    found = sources.walk(root, lambda name: name.endswith(".bvh"), max_bytes, lambda *_: None)
+    return {source.name: source.error or source.data for source in found}
+
+
+def zipped(members):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def tarred(members, mode="w:xz"):
+    out = io.BytesIO()
+    with tarfile.open(fileobj=out, mode=mode) as archive:
+        for name, data in members.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(data)
+            archive.addfile(info, io.BytesIO(data))
+        link = tarfile.TarInfo("link.bvh")
+        link.type, link.linkname = tarfile.SYMTYPE, "elsewhere"
+        archive.addfile(link)
+    return out.getvalue()
+
+
+def test_folders_and_archives_without_their_litter(tmp_path):
+    inner = zipped({"x\\b.bvh": b"b", "__MACOSX/x/._b.bvh": b"", "../up.bvh": b"u"})
+    (tmp_path / "day").mkdir()
+    (tmp_path / "day" / "loop").symlink_to(tmp_path)
+    (tmp_path / "day" / "pack.TAR.XZ").write_bytes(tarred({"./a.bvh": b"a", "in.zip": inner}))
+    (tmp_path / "notes.txt").write_text("unread")
+    (tmp_path / ".DS_Store").write_text("")
+    assert walked(tmp_path) == {
+        "notes.txt": None,
+        "day/pack.TAR.XZ/a.bvh": b"a",
+        "day/pack.TAR.XZ/in.zip/x/b.bvh": b"b",
+        "day/pack.TAR.XZ/in.zip/up.bvh": b"u",
+    }
+
+
+def test_each_limit_refuses_only_what_passes_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "FREE_EXPANSION", 0)
+    (tmp_path / "deep.zip").write_bytes(zipped({"2.zip": zipped({"3.zip": zipped({})})}))
+    (tmp_path / "swollen.zip").write_bytes(zipped({"zeros.txt": bytes(2**21)}))
+    (tmp_path / "large.bvh").write_bytes(bytes(2**20 + 1))
+    (tmp_path / "fine.bvh").write_bytes(b"fine")
+    assert walked(tmp_path) == {
+        "deep.zip/2.zip/3.zip": "archives may lie 2 deep at most",
+        "swollen.zip": "it unpacks to more than 200 times its size",
+        "large.bvh": "it is larger than the limit of 1 MB",
+        "fine.bvh": b"fine",
+    }
+
+
+@given(data=st.data(), kind=st.sampled_from(["zip", "tar.gz", "tar.xz", "tar.bz2"]))
+def test_a_damaged_archive_never_gives_wrong_content_unnoticed(tmp_path_factory, data, kind):
+    members = {"a.bvh": bytes(range(256)) * 8, "b.bvh": b"b" * 999}
+    packed = bytearray(zipped(members) if kind == "zip" else tarred(members, f"w:{kind[4:]}"))
+    place = data.draw(st.integers(0, len(packed) - 1))
+    if data.draw(st.booleans()):
+        del packed[place:]
+    else:
+        packed[place] ^= 0xFF
+    file = tmp_path_factory.mktemp("damaged") / f"pack.{kind}"
+    file.write_bytes(packed)
+    found = walked(file)
+    contents = [content for content in found.values() if isinstance(content, bytes)]
+    assert file.name in found or all(content in members.values() for content in contents)

@@ -1,0 +1,52 @@
+import pytest
+
+from corpus.labels.pattern import from_pattern
+from corpus.labels.sheet import from_sheet
+from labs.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("pattern", "name", "labels"),
+    [
+        (
+            "emilya",
+            "Emilya.zip/PerAction/Simple Walk/Panic Fear/One/take.BVH",
+            {"actor": "One", "emotion": "panic fear", "action": "simple walk"},
+        ),
+        (
+            "Glasgow",
+            "abc_knock_ha_2_fin.ptd",
+            {"actor": "abc", "emotion": "happy", "action": "knock", "take": "2"},
+        ),
+        ("{actor}\\**\\{emotion}", "p1.tar.gz/joy.bvh", {"actor": "p1", "emotion": "joy"}),
+        ("{emotion}/*_{take}.bvh", "joy/a_b_07.bvh", None),
+        ("{Actor}/{actor}_{emotion}.*", "p1/p1_joy.c3d", {"actor": "p1", "emotion": "joy"}),
+    ],
+)
+def test_labels_from_a_path(pattern, name, labels):
+    result = from_pattern(pattern, [name])
+    assert result.labels.get(name) == labels
+    assert bool(result.problems) == (labels is None)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("{mood}/*.bvh", "labels are: actor"),
+        ("emilia", "none of the presets"),
+        ("{actor}{emotion}.bvh", "something between"),
+        ("{actor}/{emotion}/*.c3d", "fits no file"),
+    ],
+)
+def test_a_pattern_that_cannot_be_used_says_why(pattern, message):
+    with pytest.raises(InputError, match=message):
+        from_pattern(pattern, ["a/b/c.bvh"])
+
+
+@pytest.mark.parametrize("name", ["mpi", "bandai"])
+def test_presets_give_the_labels_of_the_real_sheets(real_data, name):
+    folder = real_data(name)
+    names = {path.relative_to(folder).as_posix(): str(path) for path in folder.rglob("*.bvh")}
+    expected = from_sheet((folder / "labels.csv").read_bytes(), "labels.csv", names).labels
+    assert len(expected) == len(names) > 500
+    assert from_pattern(name, names).labels == expected

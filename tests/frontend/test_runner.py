@@ -1,0 +1,96 @@
+import subprocess
+import sys
+
+import pytest
+
+from studies.models import Participant, Trial
+from tests import factories
+
+JSON = {"content_type": "application/json", "headers": {"Accept": "application/json"}}
+
+
+@pytest.fixture
+def session(client, study):
+    entry = f"/s/{study.pools.get().code}/"
+    client.get(entry)
+    return client.post(entry, {"consent": "on"}).url
+
+
+def test_nobody_is_stored_before_consent_or_twice_after_it(client, study):
+    entry = f"/s/{study.pools.get().code}/"
+    client.get(entry)
+    client.post(entry)
+    assert not Participant.objects.exists()
+    addresses = {client.post(entry, {"consent": "on"}).url for _ in range(2)} | {
+        client.get(entry).url
+    }
+    assert addresses == {f"/p/{Participant.objects.get().token}/"}
+
+
+def test_what_a_rater_gets_does_not_change_with_the_hidden_labels(client, study, session):
+    def sent():
+        responses = [client.get(session + path) for path in ("", "state", "trials/1/video")]
+        # The expiry is the time of the request.
+        headers = [{k: v for k, v in r.headers.items() if k != "Expires"} for r in responses]
+        return headers, [response.getvalue() for response in responses]
+
+    before = sent()
+    anger, sadness = study.corpus.emotions.all()
+    for stimulus in study.stimuli.all():
+        segment = stimulus.segment
+        segment.emotion = anger if segment.emotion == sadness else sadness
+        segment.save()
+    study.corpus.recordings.update(actor=study.corpus.actors.first(), source_name="other")
+    assert sent() == before
+    assert not {"ETag", "Last-Modified"} & set(before[0][2])
+
+
+def test_video_answers_range_requests(client, session):
+    def asked(range_):
+        return client.get(f"{session}trials/1/video", headers={"Range": range_})
+
+    first = asked("bytes=0-1")
+    assert (first.status_code, len(first.getvalue()), first["Content-Type"]) == (
+        206,
+        2,
+        "video/mp4",
+    )
+    assert asked("bytes=99999999-").status_code == 416
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"cue_speed": 6}, {"cue_speed": True}, {"emotion_anger": None}, {"emotion_other_text": ["x"]}],
+)
+def test_a_bad_answer_is_refused_and_not_stored(client, study, session, change):
+    response = client.post(f"{session}trials/1", factories.answers(study, **change), **JSON)
+    assert response.status_code == 400
+    assert response.json()["error"].startswith("Please")
+    assert client.post(f"{session}trials/1", "[", **JSON).status_code == 400
+    assert not Trial.objects.exclude(rated_at=None).exists()
+
+
+def test_the_code_comes_only_with_the_last_answer(client, study, session):
+    given = factories.answers(study, emotion_other_text="odd\0 text")
+    codes = [
+        client.post(f"{session}trials/{n}", given, **JSON).json()["code"] for n in (1, 2, 2, 3, 4)
+    ]
+    assert codes == ["", "", "", "", Participant.objects.get().completion_code]
+    assert codes[-1] in client.get(session).text
+
+
+def test_the_experimenter_s_text_stays_text(client, study):
+    study.title = "<i>title</i>"
+    study.design["consent"] = "<script>x</script> **bold** [a](javascript:x) ![a](/picture.png)"
+    study.save()
+    text = client.get(f"/s/{study.pools.get().code}/").text
+    assert "<strong>bold</strong>" in text
+    assert [tag for tag in ("<i>", "<script>", '"javascript:', "<img") if tag in text] == []
+
+
+def test_starting_the_site_and_the_command_loads_no_numerical_library():
+    code = (
+        "import sys, kinesphere.wsgi, kinesphere.urls, kinesphere.cli; kinesphere.cli._parser();"
+        "print([m for m in ('numpy', 'pandas', 'numba', 'av') if m in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
