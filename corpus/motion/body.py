@@ -7,9 +7,12 @@ import numpy as np
 
 from corpus.motion import checks, gaps
 from corpus.motion.capture import Capture, Floats
-from corpus.motion.limits import MAX_FRAMES, MAX_RATE, MIN_RATE, check_count
+from corpus.motion.limits import MAX_FRAMES, MAX_POSITIONS, MAX_RATE, MIN_RATE, check_count
+from corpus.motion.mapping.by_name import by_name
 from corpus.motion.mapping.choosing import Answers, choose, too_little
+from corpus.motion.mapping.figure import Figure
 from corpus.motion.mapping.layout import ARM, both
+from corpus.motion.markers.centres import estimate
 from corpus.motion.model import Joint, Motion, MotionError, Note, Part
 from corpus.motion.placing import place
 from corpus.motion.recipes import follow, from_points
@@ -30,18 +33,27 @@ def to_motion(capture: Capture, mapping_for: Answers | None = None) -> Motion:
         raise MotionError(
             f"the frame rate must lie between {MIN_RATE:g} and {MAX_RATE:,g} a second"
         )
+    check_count(capture.frames * len(capture.skeleton.names), MAX_POSITIONS, "joint positions")
 
-    figure = choose(capture, _sample(capture), mapping_for)
+    sample = _sample(capture)
+    loose = capture.skeleton.rest is None
+    if loose and (joints := estimate(capture, sample)):
+        figure = Figure(by_name(joints.skeleton), _sample(joints))
+        if figure.layout.has(*both(*ARM)) and figure.human:
+            return _build(joints, figure)
+    return _build(capture, choose(capture, sample, mapping_for))
+
+
+def _build(capture: Capture, figure: Figure) -> Motion:
     placement = place(capture, figure)
     loose = capture.skeleton.rest is None
     recipe = from_points(figure.layout, figure.sample) if loose else from_rig(figure, placement)
     points, orientations = follow(recipe, capture, placement)
     notes = [*capture.notes, figure.layout.note, *placement.notes]
 
-    if dropped := gaps.reference_frames(points):
-        frames = "frame is" if dropped == 1 else f"{dropped} frames are"
-        notes.append(Note("reference_pose", f"The first {frames} a reference pose, left out."))
-    points = points[dropped:]
+    held, blended, reference_notes = gaps.find_reference(points, capture.rate)
+    notes += reference_notes
+    points = _without_reference(points, held, blended)
     present, measured, gap_notes = gaps.fill(points, capture.rate)
     if not present[_NEEDED].all():
         raise too_little(gaps.spoken(~present & np.isin(range(len(present)), _NEEDED)))
@@ -49,7 +61,7 @@ def to_motion(capture: Capture, mapping_for: Answers | None = None) -> Motion:
         orientations = np.empty((len(points), len(Part), 3, 3), np.float32)
         oriented = np.zeros(len(Part), np.bool_)
     else:
-        orientations = orientations[dropped:]
+        orientations = _without_reference(orientations, held, blended)
         oriented = gaps.fill_orientations(orientations)
     if not (present.all() and oriented.all()):
         stature = figure.stature * placement.scale
@@ -63,8 +75,13 @@ def to_motion(capture: Capture, mapping_for: Answers | None = None) -> Motion:
     measured = np.ascontiguousarray(measured[:, : len(Joint)])
     motion = Motion(positions, orientations, float(capture.rate), measured, oriented)
     notes += [_facing(motion), *gap_notes, *checks.unmark_held(motion)]
-    notes += checks.faults(motion, figure.lengths * placement.scale)
+    notes += checks.opening_t_pose(motion) + checks.faults(motion, figure.lengths * placement.scale)
     return replace(motion, notes=tuple(notes))
+
+
+def _without_reference(values: Floats, held: int, blended: int) -> Floats:
+    values[held : held + blended] = values[held + blended]
+    return values[held:]
 
 
 def _sample(capture: Capture) -> Floats:

@@ -9,12 +9,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.motion.limits import MAX_JOINTS, MAX_NESTING, check_count
+from corpus.motion.limits import MAX_JOINTS, MAX_NESTING, MAX_VALUE, check_count
 from corpus.motion.model import Note
-from corpus.motion.names import without_prefixes
+from corpus.motion.names import parse, without_prefixes
 
 Floats = NDArray[np.float32]
 Frames = slice | NDArray[np.intp]
+
+METRES = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+_CENTRES = ("pelvis", "hip", "root", "spinebase")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +88,17 @@ class Capture:
     notes: tuple[Note, ...] = ()
 
 
+def assumed_rate(rate: float, source: str) -> Note:
+    text = f"The file gives no frame rate; {rate:g} a second was assumed, as in {source}."
+    return Note("rate", text, "warning")
+
+
+def whole_rate(rate: float, tolerance: float) -> float:
+    """Undo the rounding in written times, such as 0.008333 s for 120 a second."""
+    whole = round(min(rate, 1e9))
+    return float(whole) if abs(whole - rate) < tolerance * rate else rate
+
+
 def points(
     names: Sequence[str],
     positions: Floats,
@@ -97,8 +111,15 @@ def points(
     """Loose markers or joints, from their positions (frames, points, 3)."""
     check_count(len(names), MAX_JOINTS, "markers")
 
-    def pose(frames: Frames) -> Floats:
-        return np.array(positions[frames].transpose(1, 2, 0)[:, None], np.float32, order="C")
-
     skeleton = Skeleton(without_prefixes(names), (-1,) * len(names))
+    # Many systems put a hidden marker at the origin. Only a pelvis is ever there on purpose.
+    stems = [name.stem for name in parse(skeleton.names)]
+    can_hide = np.array([not any(word in stem for word in _CENTRES) for stem in stems])
+
+    def pose(frames: Frames) -> Floats:
+        chosen = np.array(positions[frames].transpose(1, 2, 0), np.float32, order="C")
+        size = abs(chosen).max(1)
+        hidden = ~(size < MAX_VALUE) | ((size == 0) & can_hide[:, None])
+        return np.where(hidden[:, None], np.float32("nan"), chosen)[:, None]
+
     return Capture(skeleton, len(positions), rate, pose, unit, up, notes=tuple(notes))

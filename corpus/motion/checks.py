@@ -7,7 +7,7 @@ from corpus.motion.capture import Floats
 from corpus.motion.compiling import compiled
 from corpus.motion.gaps import warnings
 from corpus.motion.model import Joint, Motion, Note, Part
-from corpus.motion.rotations import Array, length
+from corpus.motion.rotations import LEFT, Array, dot, length, unit
 
 _LIMBS = {
     "left_arm": (Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER, Part.LEFT_HAND),
@@ -65,6 +65,22 @@ def _held(motion: Motion, frames: slice) -> tuple[NDArray[np.bool_], NDArray[np.
     return rigid | steady(end - root), steady(seen_from_end) & motion.oriented[_ENDS]
 
 
+def opening_t_pose(motion: Motion) -> list[Note]:
+    """An acted T-pose flows into the take and is on its clock, so it is pointed out, not cut."""
+    if not _in_t_pose(motion.cut(0, 1))[0]:
+        return []
+    frames = int(np.append(_in_t_pose(motion.cut(0, int(60 * motion.rate))), False).argmin())
+    text = "The take opens with the actor holding a T-pose, which a segment should leave out."
+    return [Note("t_pose", text, "warning", 0.0, frames / motion.rate)]
+
+
+def _in_t_pose(motion: Motion) -> NDArray[np.bool_]:
+    arms = _ROOTS[:_FIRST_LEG]
+    reaches = unit(motion.positions[:, arms + 2] - motion.positions[:, arms])
+    outwards = dot(reaches, motion.orientations[:, None, Part.CHEST, :, LEFT])
+    return (outwards[:, 0] > 0.9) & (outwards[:, 1] < -0.9)
+
+
 def faults(motion: Motion, bones: Array) -> list[Note]:
     """`bones` (4, 2) are the usual lengths in the arms and legs, or NaN."""
     flags = np.zeros((len(_FAULTS), motion.frames), np.bool_)
@@ -73,9 +89,9 @@ def faults(motion: Motion, bones: Array) -> list[Note]:
     _flag(motion.positions, motion.orientations, motion.measured, bones, leap, flags)
     return [
         note
-        for (kind, text), own in zip(_FAULTS, flags, strict=True)
-        if own.any()
-        for note in warnings(kind, text, own, motion.rate)
+        for fault in np.flatnonzero(flags.any(1))
+        for kind, text in [_FAULTS[fault]]
+        for note in warnings(kind, flags[fault], motion.rate, lambda _: text)  # noqa: B023
     ]
 
 
@@ -120,4 +136,4 @@ def _flag(
         for c in range(3):
             neck += axes[f, _HEAD, c, 0] * axes[f, _CHEST, c, 0]
             waist += axes[f, _PELVIS, c, 0] * axes[f, _CHEST, c, 0]
-        flags[3, f] = min(neck, waist) < -0.4  # 114 degrees
+        flags[3, f] = neck < -0.4 or waist < 0.1  # 114 and 84 degrees

@@ -1,5 +1,7 @@
 """Frames that are not part of the movement, and frames that the movement lacks."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +16,7 @@ SHORT_GAP = 0.25  # seconds
 
 _MAX_NOTES = 10  # of one kind; the rest are summed up
 _REFERENCE_FRAMES = 10
+_FASTEST = 30.0  # metres a second: beyond a thrower's hand
 _ANCHORS = {"nose": "head", "ear": "head", "thumb": "wrist", "heel": "ankle"}
 _PARENTS = PARENTS + tuple(
     JOINT_NAMES.index(anchor if anchor == "head" else f"{side}_{anchor}")
@@ -22,45 +25,60 @@ _PARENTS = PARENTS + tuple(
 )
 
 
-def runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
+def runs(flags: Flags) -> NDArray[np.intp]:
     """The start and stop (runs, 2) of each stretch of true values."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
-def spoken(joints: NDArray[np.bool_]) -> str:
+def spoken(joints: Flags) -> str:
     names = [name for name, chosen in zip(JOINT_NAMES, joints, strict=False) if chosen]
     return "the " + (", ".join(names).replace("_", " ") if len(names) < 15 else "whole body")
 
 
-def warnings(kind: str, text: str, flags: NDArray[np.bool_], rate: float) -> list[Note]:
+def warnings(kind: str, flags: Flags, rate: float, text: Callable[[slice], str]) -> list[Note]:
     """A note for each stretch of flagged frames. Past a few, one note spans the rest."""
-    spans = (runs(flags) / rate).tolist()
-    notes = [Note(kind, f"{text}.", "warning", *span) for span in spans[:_MAX_NOTES]]
+    spans = runs(flags).tolist()
+    shown = [(start, stop, "") for start, stop in spans[:_MAX_NOTES]]
     if rest := spans[_MAX_NOTES:]:
-        notes.append(
-            Note(kind, f"{text}, {len(rest)} more times.", "warning", rest[0][0], rest[-1][1])
-        )
-    return notes
+        shown.append((rest[0][0], rest[-1][1], f" ({len(rest)} more stretches)"))
+    return [
+        Note(kind, f"{text(slice(start, stop))}{more}.", "warning", start / rate, stop / rate)
+        for start, stop, more in shown
+    ]
 
 
-def reference_frames(points: Floats) -> int:
-    """How many frames at the start hold one pose, from which the body then leaps to the take."""
-    start = points[: _REFERENCE_FRAMES + 4]
+def find_reference(points: Floats, rate: float) -> tuple[int, int, list[Note]]:
+    """Find a pose held at the start, from which the body leaps to the take.
+
+    Returns how many frames hold it, and how many more an exporter has blended it into.
+    """
+    start = points[: 2 * _REFERENCE_FRAMES]
     steps = np.fmax.reduce(length(start[1:] - start[:-1]), axis=1).tolist()
-    for count, step in enumerate(steps[: min(len(steps) - 1, _REFERENCE_FRAMES)], 1):
-        if not step < 1e-5:
-            return count if step > 0.03 and step > 5 * min(steps[count : count + 3]) + 0.02 else 0
-    return 0
+    held = next((count for count, step in enumerate(steps, 1) if not step < 1e-5), len(steps))
+    if held > _REFERENCE_FRAMES or held >= len(steps):
+        return 0, 0, []
+    leap, later = steps[held - 1], steps[held:]
+    sudden = leap > 0.03 and leap > 5 * min(later[:3]) + 0.02
+    calm = 5 * min(later) + 0.02
+    if not (sudden or (leap > calm and leap * rate > _FASTEST)):
+        return 0, 0, []
+    blended = 0 if sudden else next((n for n, step in enumerate(later) if step < calm), 0)
+    text = (
+        f"The first {'frame is' if held == 1 else f'{held} frames are'} a reference pose, left out."
+    )
+    if blended:
+        text += f" The next {blended} were blended with it, and now hold the first true pose."
+    return held, blended, [Note("reference_pose", text)]
 
 
-def bridge(values: Array, missing: NDArray[np.bool_]) -> None:
+def bridge(values: Array, missing: Flags) -> None:
     """Interpolate (frames, n) in place, holding the nearest value at either end."""
     lacking, seen = np.flatnonzero(missing), np.flatnonzero(~missing)
     for column in values.T:
         column[lacking] = np.interp(lacking, seen, column[seen])
 
 
-def short(missing: NDArray[np.bool_], rate: float) -> NDArray[np.bool_]:
+def short(missing: Flags, rate: float) -> Flags:
     """The missing frames that lie in gaps short enough to count as measured once filled."""
     spans = runs(missing)
     sizes = spans[:, 1] - spans[:, 0]
@@ -71,7 +89,7 @@ def short(missing: NDArray[np.bool_], rate: float) -> NDArray[np.bool_]:
     return brief
 
 
-def fill(points: Floats, rate: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_], list[Note]]:
+def fill(points: Floats, rate: float) -> tuple[Flags, Flags, list[Note]]:
     """Fill every gap in place. Returns which points exist at all, and when each was measured.
 
     A joint is filled relative to its parent, so that a hidden hand travels with its arm.
@@ -93,27 +111,25 @@ def fill(points: Floats, rate: float) -> tuple[NDArray[np.bool_], NDArray[np.boo
         points[:, point] = np.where(missing[:, point, None], anchor + offsets, points[:, point])
         filled[:, point] = short(missing[:, point], rate)
     measured = ~missing | filled
-
-    notes = []
-    filled, lost = filled[:, : len(Joint)], (~measured & present)[:, : len(Joint)]
-    if len(spans := runs(np.any(filled, axis=1))):
-        text = f"Filled {len(spans)} short gap{'s' * (len(spans) > 1)} in {spoken(np.any(filled, axis=0))}."
-        notes.append(
-            Note("gap", text, "info", float(spans[0, 0] / rate), float(spans[-1, 1] / rate))
-        )
-    for note in warnings("long_gap", "Not measured here", np.any(lost, axis=1), rate):
-        assert note.start is not None
-        assert note.end is not None
-        joints = np.any(lost[round(note.start * rate) : round(note.end * rate)], axis=0)
-        notes.append(
-            Note(
-                note.kind, f"{note.text[:-1]}: {spoken(joints)}.", note.level, note.start, note.end
-            )
-        )
-    return present, measured, notes
+    return present, measured, _gap_notes(filled, ~measured & present, rate)
 
 
-def _carrier(points: Floats, missing: NDArray[np.bool_]) -> Floats:
+def _gap_notes(filled: Flags, lost: Flags, rate: float) -> list[Note]:
+    filled, lost = filled[:, : len(Joint)], lost[:, : len(Joint)]
+    notes = warnings(
+        "long_gap",
+        np.any(lost, axis=1),
+        rate,
+        lambda frames: f"Not measured here: {spoken(np.any(lost[frames], axis=0))}",
+    )
+    if spans := runs(np.any(filled, axis=1)).tolist():
+        count = f"{len(spans)} short gap{'s' * (len(spans) > 1)}"
+        text = f"Filled {count} in {spoken(np.any(filled, axis=0))}."
+        notes.insert(0, Note("gap", text, "info", spans[0][0] / rate, spans[-1][1] / rate))
+    return notes
+
+
+def _carrier(points: Floats, missing: Flags) -> Floats:
     hidden = missing[:, Joint.NECK]
     if hidden.all():
         return np.zeros_like(points[:, 0])
@@ -122,7 +138,7 @@ def _carrier(points: Floats, missing: NDArray[np.bool_]) -> Floats:
     return neck
 
 
-def fill_orientations(orientations: Floats) -> NDArray[np.bool_]:
+def fill_orientations(orientations: Floats) -> Flags:
     """Fill every gap in place. Returns which parts have an orientation at all."""
     oriented = np.ones(orientations.shape[1], np.bool_)
     if np.isfinite(orientations.sum()):

@@ -6,6 +6,7 @@ MAX_BYTES = 4 * 2**30
 MAX_HEADER_BYTES = 2**21
 MAX_FRAMES = 2_000_000
 MAX_JOINTS = 2_000  # or markers
+MAX_POSITIONS = 300_000_000  # frames times joints
 MAX_NESTING = 100
 MIN_RATE, MAX_RATE = 1.0, 10_000.0
 MAX_VALUE = 1e9  # exporters write larger numbers only to say "missing"

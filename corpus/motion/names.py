@@ -12,9 +12,10 @@ SIDES = ("left", "right")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PREFIX = re.compile(r"[^_ .-]{2,}[_ .-]+(?=.)")
-_SIDE_WORDS = dict.fromkeys(("l", "lt", "lft", "left"), "left") | dict.fromkeys(
-    ("r", "rt", "rgt", "right"), "right"
+_SIDE_WORDS = dict.fromkeys(("l", "lt", "left"), "left") | dict.fromkeys(
+    ("r", "rt", "right"), "right"
 )
+_CORNERS = ("fl", "fr", "bl", "br", "lf", "rf", "lb", "rb")  # as in `Head_FL`
 _MAX_LENGTH = 120
 _WHOLE_BODY = 12  # two subjects that share this many names are two people, not a person and a prop
 
@@ -28,11 +29,12 @@ def without_prefixes(names: Sequence[str]) -> tuple[str, ...]:
     """Distinct names without their subject or rig: `Anna:C7`, `Bip01 Head`, `Anna_LASI`."""
     split = [name.replace("|", ":").rpartition(":") for name in names]
     plain = [name.strip()[-_MAX_LENGTH:] for _, _, name in split]
-    owned = {(owner, name) for owner, _, name in split if owner}
-    if sum(count > 1 for count in Counter(name for _, name in owned).values()) >= _WHOLE_BODY:
-        raise MotionError("the file holds more than one person: export each to a file of their own")
     while prefix := _shared_prefix(plain):
         plain = [name.removeprefix(prefix) or name for name in plain]
+    repeated = sum(count > 1 for count in Counter(plain).values())
+    owners = {owner for owner, _, _ in split}
+    if repeated >= max(_WHOLE_BODY, 0 if len(owners) > 1 else 0.3 * len(names)):
+        raise MotionError("the file holds more than one person: export each to a file of their own")
     seen: Counter[str] = Counter()
     distinct = []
     for name in plain:
@@ -62,8 +64,11 @@ def parse(names: tuple[str, ...]) -> tuple[Name, ...]:
 
 def _parse(words: list[str], glued: set[str]) -> Name:
     for index, word in enumerate(words):
+        others = "".join(words[:index] + words[index + 1 :])
         if word in _SIDE_WORDS:
-            return Name(_SIDE_WORDS[word], "".join(words[:index] + words[index + 1 :]))
+            return Name(_SIDE_WORDS[word], others)
+        if word in _CORNERS and others in ("head", "hip", "waist", "pelvis"):
+            return Name(_SIDE_WORDS[word.strip("fb")], others + word.strip("lr"))
     whole = "".join(words)
     for side, other in (SIDES, SIDES[::-1]):
         if side in whole:

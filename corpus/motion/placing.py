@@ -34,7 +34,7 @@ class Placement:
 
 def upright(axis: int, sign: float) -> Array:
     """The rotation that turns a signed axis into +Y."""
-    return np.diag([sign, sign, 1.0]) @ np.roll(np.eye(3), 1 - axis, 0)
+    return np.diag([sign, sign, 1.0]) @ np.eye(3).take([axis - 1, axis, axis - 2], 0)
 
 
 def place(capture: Capture, figure: Figure) -> Placement:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
+import numpy as np
+
 from corpus.motion.limits import MAX_BYTES
 from corpus.motion.model import Motion, MotionError
 from labs.errors import InputError
@@ -38,8 +40,6 @@ def read_motion(
     `name` gives only the suffix. `companion` is the ASF that an AMC needs. `mapping_for` takes the
     signature of an `UnsureMapping` and returns the answer that was saved for it, if any.
     """
-    import numpy as np
-
     from corpus.motion.body import to_motion
 
     suffix = _suffix(name)
@@ -58,19 +58,10 @@ def read_motion(
 
 def read_file(path: Path) -> Motion:
     """Read a file on disk, with its companion if it needs one."""
+    suffix = _suffix(path.name)
     try:
-        other = None
-        if path.suffix.lower() == ".amc":
-            folder = path.resolve().parent
-            near = [f"here/{entry.name}" for entry in folder.iterdir()]
-            other = companion_of(f"here/{path.name}", near)
-            above = [] if other else [entry.name for entry in folder.parent.iterdir()]
-            other = other or companion_of(f"here/{path.name}", above)
-            other = other and other.replace("here/", f"{folder.name}/", 1)
-        elif path.exists():
-            _suffix(path.name)
-        companion = _load(folder.parent / other) if other else None
-        return read_motion(_load(path), path.name, companion=companion)
+        skeleton = _skeleton_near(path.absolute()) if suffix == ".amc" else None
+        return read_motion(_load(path), path.name, companion=_load(skeleton) if skeleton else None)
     except OSError as error:
         reason = os.strerror(error.errno or 0).lower()
         raise MotionError(f"the file cannot be read: {reason}") from None
@@ -96,9 +87,8 @@ def companion_of(name: str, siblings: Iterable[str]) -> str | None:
         here = [path for path, parts in skeletons.items() if parts.parent == folder]
         if matches := [path for path in here if path in named]:
             return max(matches, key=len)
-        if len(here) == 1 and not named:
-            return here[0]
-        if len(here) == 1 and folder == motion.parent:
+        # `01.asf` is plainly another subject's skeleton than that of `02_01.amc`.
+        if len(here) == 1 and not (skeletons[here[0]].stem.isdigit() and stem[0].isdigit()):
             return here[0]
     return named[0] if len(named) == 1 else None
 
@@ -117,6 +107,12 @@ def _suffix(name: str) -> str:
     if suffix not in SUFFIXES:
         raise MotionError(f"the file's name must end in one of {', '.join(sorted(SUFFIXES))}")
     return suffix
+
+
+def _skeleton_near(path: Path) -> Path | None:
+    near = [entry for folder in path.parents[:2] for entry in folder.glob("*.[aA][sS][fF]")]
+    found = companion_of(path.as_posix(), [entry.as_posix() for entry in near])
+    return Path(found) if found else None
 
 
 def _check_size(size: int) -> None:

@@ -79,10 +79,14 @@ def from_points(layout: Layout, sample: Floats) -> Recipe:
     size = len(layout.skeleton.names)
     own = np.eye(size)
     joints: dict[str, Array] = {name: own[node] for name, node in layout.nodes.items()}
+    seen = np.asarray(np.isfinite(sample[:, 0]).all(1))
+    for optional in ("neck", "head"):
+        if optional in joints and not seen[layout.nodes[optional]].any():
+            del joints[optional]
     if "head" not in joints and layout.has(*both("ear")):
         joints["head"] = (joints["left_ear"] + joints["right_ear"]) / 2
-    seen = np.isfinite(sample[:, 0]).all(1).sum(0)
-    add_trunk(joints, [own[node] for node in layout.back], sample[:, 0, :, seen.argmax()])
+    pose = sample[:, 0, :, np.sum(seen, 0).argmax()]
+    add_trunk(joints, [own[node] for node in layout.back], pose)
     return Recipe(sums([joints.get(name) for name in POINTS], size), None)
 
 

@@ -5,6 +5,7 @@ A rest pose that is a standing person gives it directly. Other rigs lay each joi
 bone, so the take only has to pick one of four quarter turns about the bone.
 """
 
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -64,6 +65,14 @@ def _basis(column: int, exact: Array, other: int, rough: Array, mirrored: bool) 
     return axes
 
 
+@lru_cache(maxsize=256)
+def _known_basis(
+    column: int, exact: tuple[float, ...], other: int, rough: tuple[float, ...], mirrored: bool
+) -> Array:
+    return _basis(column, np.array(exact), other, np.array(rough), mirrored)
+
+
+@lru_cache(maxsize=128)
 def _hand_up(layout: Layout, side: str) -> Array:
     nodes, rest = anatomy(layout).nodes, layout.skeleton.rest
     assert rest is not None
@@ -113,7 +122,8 @@ def _along_bones(figure: Figure, placement: Placement) -> dict[str, Array]:
         return mean
 
     def quartered(column: int, bone: Array, other: int, rough: Array) -> Array:
-        return _basis(column, bone, other, nearest_axis(across(rough, unit(bone))), mirrored)
+        quarter = nearest_axis(across(rough, bone))
+        return _known_basis(column, tuple(bone.tolist()), other, tuple(quarter.tolist()), mirrored)
 
     def bone(node: int) -> Array:
         return nearest_axis(rest[node] - rest[parents[node]])
@@ -131,6 +141,9 @@ def _along_bones(figure: Figure, placement: Placement) -> dict[str, Array]:
             if "head_top" in nodes
             else bone(head)
         )
+        # Some exporters point every end site along X. No head stays square to its neck.
+        neck = seen_from(head, unit((figure.sample[head, 0] - figure.sample[parents[head], 0]).T))
+        up = nearest_axis(neck) if dot(up, neck) < 0.4 * length(neck) else up
         # A head may look aside for a whole take, so the chest's own axes get the benefit of doubt.
         left = seen_from(head, shoulders) + 0.6 * axes["chest"][:, LEFT]
         axes["head"] = quartered(UP, up, LEFT, left)
@@ -211,7 +224,7 @@ def _toe(layout: Layout, body: Anatomy, side: str, foot: Array) -> Array:
         and length(skeleton.rest[toe] - skeleton.rest[parent]) < 0.005 * body.stature
     ):
         toe = parent
-    if not skeleton.children[toe]:
+    if not skeleton.children[toe] or re.search("tip|end|nub", skeleton.names[toe], re.I):
         return _point(layout, toe)
     # The rig stops at the ball of the foot.
     instep = unit(skeleton.rest[toe] - skeleton.rest[ankle])

@@ -12,7 +12,7 @@ _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def dot(a: Array, b: Array) -> Array:
-    product: Array = np.einsum("...i,...i->...", a, b)
+    product: Array = np.vecdot(a, b)
     return product
 
 
@@ -68,6 +68,29 @@ def about(axis: int, degrees: Array | float) -> Array:
     out[..., b, a] = np.sin(angle)
     out[..., a, b] = -np.sin(angle)
     return out
+
+
+def from_quaternions(quaternions: Array) -> Array:
+    """Rotation matrices from quaternions whose real part comes first."""
+    w, x, y, z = np.moveaxis(quaternions / length(quaternions)[..., None], -1, 0)
+    rows = (
+        (0.5 - y * y - z * z, x * y - w * z, x * z + w * y),
+        (x * y + w * z, 0.5 - x * x - z * z, y * z - w * x),
+        (x * z - w * y, y * z + w * x, 0.5 - x * x - y * y),
+    )
+    halves: Array = np.stack([np.stack(row, -1) for row in rows], -2)
+    return 2 * halves
+
+
+def to_euler(rotations: Array) -> Array:
+    """Degrees about Z, then the turned X, then the turned Y, as BVH lists them."""
+    z = np.arctan2(-rotations[..., 0, 1], rotations[..., 1, 1])
+    # Taking the other two from what is left stays exact where X is a quarter turn.
+    rest = about(2, -np.degrees(z)) @ rotations
+    x = np.arctan2(rest[..., 2, 1], rest[..., 1, 1])
+    y = np.arctan2(rest[..., 0, 2], rest[..., 0, 0])
+    angles: Array = np.stack([z, x, y], -1)
+    return np.degrees(angles)
 
 
 def typical(values: Array) -> Array:

@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from corpus.motion.capture import Capture, Floats, Skeleton, tree
+from corpus.motion.capture import Capture, Floats, Skeleton, tree, whole_rate
 from corpus.motion.formats.kinematics import SHIFT, TURN, Linkage, Step, shifts
 from corpus.motion.formats.scanning import line_at, narrow, number, rows
-from corpus.motion.limits import MAX_FRAMES, MAX_HEADER_BYTES, MAX_JOINTS, MAX_NESTING, check_count
+from corpus.motion.limits import MAX_HEADER_BYTES, MAX_JOINTS, MAX_NESTING, check_count
 from corpus.motion.model import MotionError, Note
 
 _COUNTS = re.compile(
@@ -56,7 +56,6 @@ def read(data: bytes) -> Capture:
     except MotionError as error:
         raise MotionError(f"line {line_at(data, counts.end())}: {error}") from None
     values, notes = rows(data, counts.end(), hierarchy.width, stated)
-    check_count(len(values), MAX_FRAMES, "frames")
 
     added, bones = False, None
     if hierarchy.sliding and len(values):
@@ -64,18 +63,11 @@ def read(data: bytes) -> Capture:
         added = abs(moved).sum() < 0.5 * abs(moved - hierarchy.offsets).sum()
         if added:
             notes.append(Note("channels", "Position channels were added to the joints' offsets."))
-        elif not hierarchy.offsets.any():
+        elif abs(moved - hierarchy.offsets).sum() > 0.5 * abs(moved).sum():
             bones = tuple(moved.tolist())
     skeleton, linkage = _rig(hierarchy, added, bones)
-    return Capture(
-        skeleton, len(values), _rate(interval), partial(linkage.pose, values), notes=tuple(notes)
-    )
-
-
-def _rate(interval: float) -> float:
-    """Undo the rounding in a frame time such as 0.008333."""
-    whole = round(min(1 / interval, 1e9))
-    return float(whole) if whole and abs(interval * whole - 1) < 5e-4 else 1 / interval
+    rate = whole_rate(1 / interval, 5e-4)
+    return Capture(skeleton, len(values), rate, partial(linkage.pose, values), notes=tuple(notes))
 
 
 @lru_cache(maxsize=64)
@@ -84,7 +76,7 @@ def _rig(
 ) -> tuple[Skeleton, Linkage]:
     """Position channels stand in for the offset, unless they are `added` to it.
 
-    `bones` are their values in one frame, for files whose offsets are all zero.
+    `bones` are their values in one frame, for files whose offsets are not the bones.
     """
     lengths = dict(zip(hierarchy.sliding, bones or (), strict=False))
     offsets = np.array([node.offset for node in hierarchy.nodes], np.float32)
@@ -95,7 +87,7 @@ def _rig(
         fixed = [step for step in shifts(node.offset) if step.kind not in replaced]
         steps.append(fixed + slides + [step for step in node.channels if step.kind >= TURN])
         for step in slides:
-            offsets[index, step.kind] += lengths.get(step.column, 0.0)
+            offsets[index, step.kind] = lengths.get(step.column, node.offset[step.kind])
     parents = [node.parent for node in hierarchy.nodes]
     return tree([node.name for node in hierarchy.nodes], parents, offsets), Linkage(parents, steps)
 
@@ -137,10 +129,11 @@ def _hierarchy(header: bytes) -> _Hierarchy:
     if not width:
         raise MotionError("the hierarchy has no joint with channels")
     # A body's root may hang from a reference node; its travel says nothing about the bones.
+    hanging = sum(node.parent == 0 for node in nodes) == 1
     sliding = [
         (step.column, node.offset[step.kind])
         for node in nodes
-        if node.parent >= 0 and (nodes[node.parent].parent >= 0 or nodes[1] is not node)
+        if node.parent > 0 or (node.parent == 0 and not hanging)
         for step in node.channels
         if step.kind < TURN
     ]

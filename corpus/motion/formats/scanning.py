@@ -1,18 +1,21 @@
 """Rows of numbers between white space, which is where reading a text format spends its time."""
 
 import codecs
+import io
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpus.motion.capture import Floats
 from corpus.motion.compiling import compiled
-from corpus.motion.limits import MAX_FRAMES, MAX_VALUE, check_count
+from corpus.motion.limits import MAX_FRAMES, MAX_HEADER_BYTES, MAX_VALUE, check_count
 from corpus.motion.model import MotionError, Note
 from corpus.motion.rotations import Array
 from corpus.text import decode
 
 _POWERS = 10.0 ** np.arange(-60, 61)
+_WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ONE = np.uint64(1)
 # How tools spell a missing value, by its first three letters: nan, inf and CSM's DROPOUT.
 _NAN, _INF, _DROPOUT = (int.from_bytes(word, "big") for word in (b"nan", b"inf", b"dro"))
@@ -20,9 +23,16 @@ _NAN, _INF, _DROPOUT = (int.from_bytes(word, "big") for word in (b"nan", b"inf",
 
 def narrow(data: bytes) -> bytes:
     """The text with one byte a digit and no byte order mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return decode(data).encode()
-    return data.removeprefix(codecs.BOM_UTF8)
+    return decode(data).encode() if data.startswith(_WIDE) else data.removeprefix(codecs.BOM_UTF8)
+
+
+def lines(data: bytes) -> Iterator[str]:
+    """One line at a time, so that a long take is never held twice. Only names can be non-ASCII."""
+    encoding = "utf-16" if data.startswith(_WIDE) else "utf-8-sig"
+    text = io.TextIOWrapper(io.BytesIO(data), encoding, "replace")
+    while line := text.readline(MAX_HEADER_BYTES + 1):
+        check_count(len(line), MAX_HEADER_BYTES, "characters on one line")
+        yield line
 
 
 def line_at(data: bytes, offset: int) -> int:
@@ -42,35 +52,39 @@ def number(word: str | bytes, what: str) -> float:
     return value
 
 
-def scan(data: bytes, start: int = 0) -> tuple[Floats, NDArray[np.int64]]:
+def _numbers(data: bytes, start: int = 0) -> tuple[Floats, NDArray[np.int64]]:
     """All numbers from `start` on, and for each line with any, the count so far and its offset."""
     most = (len(data) - start) // 2 + 1
     values = np.empty(most, np.float32)
-    lines = np.empty((min(most, MAX_FRAMES + 1), 2), np.int64)
-    count, found, fault = _scan(np.frombuffer(data, np.uint8), start, values, lines, _POWERS)
+    ends = np.empty((min(most, MAX_FRAMES + 1), 2), np.int64)
+    count, found, fault = _scan(np.frombuffer(data, np.uint8), start, values, ends, _POWERS)
     check_count(found, MAX_FRAMES, "frames")
     if fault >= 0:
         raise MotionError(f"line {line_at(data, fault)}: a value is not a number")
-    return values[:count], lines[:found]
+    return values[:count], ends[:found]
 
 
 def rows(
     data: bytes, start: int, width: int, stated: float | None = None
 ) -> tuple[Floats, list[Note]]:
     """The frames (frames, width) from `start` on. The header's count, `stated`, may be wrong."""
-    values, lines = scan(data, start)
+    values, ends = _numbers(data, start)
     notes = []
-    widths = np.diff(lines[:, 0], prepend=0)
+    widths = np.diff(ends[:, 0], prepend=0)
     odd = np.flatnonzero(widths != width)
     # Rows may be wrapped or joined, if the numbers add up to the stated frames.
-    if len(odd) and not (len(odd) == len(lines) and stated and len(values) == stated * width):
+    if len(odd) and not (len(odd) == len(ends) and stated and len(values) == stated * width):
         first = odd[0]
-        line = line_at(data, lines[first, 1])
-        if first < len(lines) - 1 or first == 0 or widths[first] > width:
+        line = line_at(data, ends[first, 1])
+        if first < len(ends) - 1 or first == 0 or widths[first] > width:
             raise MotionError(f"line {line}: expected {width} values, found {widths[first]}")
-        notes.append(Note("cut_short", f"Line {line} is incomplete and was left out.", "warning"))
+        notes.append(cut_short(line))
     frames = len(values) // width
     return values[: frames * width].reshape(frames, width), notes + miscount(stated, frames)
+
+
+def cut_short(line: int) -> Note:
+    return Note("cut_short", f"The last line, {line}, is incomplete and was left out.", "warning")
 
 
 def miscount(stated: float | None, frames: int) -> list[Note]:
@@ -85,7 +99,7 @@ def _scan(
     text: NDArray[np.uint8],
     start: int,
     values: Floats,
-    lines: NDArray[np.int64],
+    ends: NDArray[np.int64],
     powers: Array,
 ) -> tuple[int, int, int]:
     """Returns the counts of values and of lines, and the offset of a fault or -1."""
@@ -95,9 +109,9 @@ def _scan(
     while True:
         if at >= end or text[at] <= 32:
             if count > counted and (at >= end or text[at] == 10 or text[at] == 13):
-                lines[found, 0], lines[found, 1] = count, at
+                ends[found, 0], ends[found, 1] = count, at
                 found, counted = found + 1, count
-            if at >= end or found == len(lines):
+            if at >= end or found == len(ends):
                 return count, found, -1
             at += _ONE
             continue

@@ -30,7 +30,7 @@ def anatomy(layout: Layout) -> Anatomy:
         return float(np.linalg.norm(rest[one] - rest[other]))
 
     shoulder, elbow, wrist = (nodes[f"left_{joint}"] for joint in ("shoulder", "elbow", "wrist"))
-    stature = (distance(shoulder, elbow) + distance(elbow, wrist)) / 0.3
+    stature = max(distance(shoulder, elbow) + distance(elbow, wrist), 1e-9) / 0.3
     top = max(skeleton.fork(shoulder, nodes["right_shoulder"]), 0)
     if layout.has(*both("hip")):
         nodes["pelvis"] = max(skeleton.fork(nodes["left_hip"], nodes["right_hip"]), 0)

@@ -55,11 +55,19 @@ def by_name(skeleton: Skeleton) -> Layout:
     nodes: dict[str, int] = {}
 
     def find(joint: str, side: str, wanted: str) -> None:
-        for stem in wanted.split():
-            for node in index.get((side, stem), ()):
-                if node not in nodes.values():
-                    nodes[joint] = node
-                    return
+        found = [node for stem in wanted.split() for node in index.get((side, stem), ())]
+        free = [node for node in found if node not in nodes.values()]
+        if free:
+            nodes[joint] = next((node for node in free if not on_midline(node)), free[0])
+
+    def on_midline(node: int) -> bool:
+        """Some rigs reach a limb through a link of the same name, which starts at its twin."""
+        side, rest = names[node].side, skeleton.rest
+        if rest is None or not side:
+            return False
+        twins = index.get((SIDES[1 - SIDES.index(side)], stems[node]), ())
+        siblings = [twin for twin in twins if skeleton.parents[twin] == skeleton.parents[node]]
+        return any((rest[twin] == rest[node]).all() for twin in siblings)
 
     for side in SIDES:
         for joint, wanted in (_LIMBS | _EXTREMITIES if loose else _LIMBS).items():

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from corpus.motion.capture import Skeleton
+from corpus.motion.capture import Floats, Skeleton
 from corpus.motion.mapping.layout import ARM, LEG, Layout
 from corpus.motion.model import Note
 from corpus.motion.names import SIDES, parse
@@ -28,10 +28,8 @@ def by_shape(skeleton: Skeleton) -> tuple[Layout, ...]:
     pairs = []
     for children in skeleton.children:
         longest = sorted(children, key=reach.__getitem__)[-6:]
-        limbs = [limb for child in longest if (limb := _limb(skeleton, child, bones, reach))]
-        for (one, a), (other, b) in combinations(sorted(limbs), 2):
-            if np.allclose(a, b, rtol=0.15, atol=0):
-                pairs.append((sum(a + b), one, other))
+        chains = [_chain(skeleton, child, bones, reach) for child in sorted(longest)]
+        pairs += [pair for two in combinations(chains, 2) if (pair := _pair(skeleton.rest, *two))]
     pairs.sort(reverse=True)
     if len(pairs) < 2:
         return ()
@@ -61,25 +59,32 @@ def by_shape(skeleton: Skeleton) -> tuple[Layout, ...]:
     return tuple(layouts)
 
 
-def _limb(
-    skeleton: Skeleton, start: int, bones: list[float], reach: list[float]
-) -> tuple[_Chain, list[float]] | None:
-    """The three joints around the two long bones of a branch, and those bones' lengths."""
-    assert skeleton.rest is not None
+def _chain(skeleton: Skeleton, start: int, bones: list[float], reach: list[float]) -> _Chain:
+    """The way to a branch's farthest end. Of nodes in one place, the last turns the next bone."""
     chain = [start]
     while children := skeleton.children[chain[-1]]:
         chain.append(max(children, key=reach.__getitem__))
-    # Of nodes in one place, the last turns the next bone.
-    chain = [a for a, b in zip(chain, [*chain[1:], -1], strict=True) if b < 0 or bones[b] > 0]
-    spans = length(np.diff(skeleton.rest[chain], axis=0))
-    if len(spans) < 2:
+    return [a for a, b in zip(chain, [*chain[1:], -1], strict=True) if b < 0 or bones[b] > 0]
+
+
+def _pair(rest: Floats, one: _Chain, other: _Chain) -> tuple[float, _Chain, _Chain] | None:
+    """If two branches are like limbs: their size, and the joints around their two long bones."""
+    count = min(len(one), len(other))
+    if count < 3:
         return None
-    first = int((spans[:-1] * spans[1:]).argmax())
-    upper, lower = spans[first : first + 2].tolist()
+    a, b = rest[one[:count]], rest[other[:count]]
+    spans, twins = length(np.diff(a, axis=0)), length(np.diff(b, axis=0))
+    # A collar bone can be as long as a forearm, but it starts where its twin does.
+    apart = length(a - b)[:-2] > 0.3 * spans[:-1]
+    sizes = np.minimum(spans, twins)
+    first = int((sizes[:-1] * sizes[1:] * apart).argmax())
+    long = slice(first, first + 2)
+    alike = apart[first] and np.allclose(spans[long], twins[long], rtol=0.15, atol=0)
     # Twist joints split the long bones, and then nothing stands out as one.
-    if upper + lower < 0.45 * spans.sum():
+    whole = spans[long].sum() > 0.5 * min(length(a[-1] - a[0]), length(b[-1] - b[0]))
+    if not (alike and whole):
         return None
-    return chain[first : first + 3], [upper, lower]
+    return float(spans[long].sum()), one[first : first + 3], other[first : first + 3]
 
 
 def _has_head(skeleton: Skeleton, pair: tuple[_Chain, ...], other: tuple[_Chain, ...]) -> bool:

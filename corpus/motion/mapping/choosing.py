@@ -48,7 +48,8 @@ def choose(capture: Capture, sample: Floats, mapping_for: Answers | None) -> Fig
     guess = named
     if figures := [Figure(layout, sample) for layout in by_shape(skeleton)]:
         figure = _sides_settled(_on_two_legs(max(figures, key=_girdles_agree)))
-        if figure.human and (figure.layout.sided or abs(figure.handedness) > _CLEAR_BEND):
+        clear = abs(figure.handedness) > _CLEAR_BEND and _girdles_agree(figure) > 0.85
+        if figure.human and (figure.layout.sided or clear):
             return figure
         if len(named.nodes) < len(figure.layout.nodes):
             guess = figure.layout

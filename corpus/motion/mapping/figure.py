@@ -42,15 +42,10 @@ class Figure:
         if not self.stature > 0:
             return False
         shares = self.lengths / self.stature
-        spans = np.stack(
-            [length(self.trunk), length(self.widths[:, 0]), dot(*unit(self.widths).swapaxes(0, 1))],
-            1,
-        )
-        trunk, shoulders, aligned = typical(spans).tolist()
+        trunk, shoulders = typical(length(np.stack([self.trunk, self.widths[:, 0]], 1))).tolist()
         return bool(
             0.15 < trunk / self.stature < 0.55
             and 0.05 < shoulders / self.stature < 0.42
-            and not aligned < -0.3
             and not ((shares < [[0.07], [0.07], [0.14], [0.14]]) | (shares > 0.36)).any()
             and not (abs(np.log(shares[::2] / shares[1::2])) > 0.35).any()
         )
@@ -60,7 +55,8 @@ class Figure:
         """Above zero where knees, feet and elbows bend as they should for the sides as named."""
         bones = unit(self.bones)
         hinges = cross(bones[:, :, :2], bones[:, :, 1:])
-        bends = dot(hinges, unit(self.widths).repeat(2, 1)[:, :, None])
+        # One badly placed sensor can turn the hips or the shoulders, so both have a say.
+        bends = dot(hinges, unit(unit(self.widths).sum(1))[:, None, None])
         weights = np.array([[-0.3, 0], [-0.3, 0], [1, -1], [1, -1]])
         seen = bends == bends
         return float((np.where(seen, bends, 0).sum(0) / np.maximum(seen.sum(0), 1) * weights).sum())

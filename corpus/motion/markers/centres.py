@@ -122,20 +122,26 @@ class _Body:
             # The plane of these markers tips forwards in someone who stands straight.
             self.up = unit(self.up - 0.1 * forward)
         else:
-            self.handed, self.left, self.up = 1, self.shoulders, self.rising
-            if triad := tracks.triad("pelvis"):
-                self.left, self.up = (
-                    unit(triad.carry(typical(triad.local(triad.origin + v))) - triad.origin)
-                    for v in (self.shoulders * self.stature, self.rising * self.stature)
-                )
-            below = [tracks.centre(f"{side}_thigh") for side in SIDES]
-            self.pelvis = waist - 0.05 * self.stature * self.up
-            if triad and below[0] is not None and below[1] is not None:
-                # A cluster may sit on the back; on average the pelvis is over the thighs.
-                line = (below[0] + below[1] + yoke) / 3
-                centred = self.pelvis + across(line - self.pelvis, self.up)
-                if typical(length(centred - self.pelvis)) < 0.09 * self.stature:
-                    self.pelvis = triad.carry(typical(triad.local(centred)))
+            self.handed = 1
+            self.pelvis, self.left, self.up = self._pelvis_under_cluster(waist, yoke)
+
+    def _pelvis_under_cluster(self, waist: Array, yoke: Array) -> tuple[Array, Array, Array]:
+        """Its centre, left and up, taking the pelvis to be in line with the body on average."""
+        up, centre = self.rising, waist
+        left_thigh, right_thigh = (self.tracks.centre(thigh) for thigh in both("thigh"))
+        if left_thigh is not None and right_thigh is not None:
+            thighs = (left_thigh + right_thigh) / 2
+            # A cluster may sit on the back. The line from thighs to shoulders finds the middle,
+            # unless the actor sits.
+            if typical(dot(unit(waist - thighs), unit(yoke - thighs))) > 0.7:
+                up = unit(yoke - thighs)
+                centre = waist + across(thighs - waist, up)
+        centre = centre - 0.05 * self.stature * up
+        triad = self.tracks.triad("pelvis")
+        if triad is None:
+            return centre, self.shoulders, up
+        left, up = (unit(triad.axes @ typical(triad.turned(v))) for v in (self.shoulders, up))
+        return triad.carry(typical(triad.local(centre))), left, up
 
     @staticmethod
     def _unless_hidden(better: Array, other: Array) -> Array:
@@ -168,7 +174,10 @@ class _Body:
                 # These markers sit on the temples, in front of the head's axis.
                 middle = middle - 0.025 * size * self.handed * cross(sideways, up)
             if up is not None:
-                base = middle - 0.05 * size * up
+                depth = 0.05 * size
+                if tracks.has("crown"):
+                    depth = 0.11 * size - float(typical(dot(tracks.at["crown"] - middle, up)))
+                base = middle - depth * up
                 return {
                     "head": base,
                     "head_top": base + HEAD_SHARE * size * up,

@@ -22,9 +22,12 @@ class Triad:
         self.axes = basis(0, b - a, 1, c - a)
         self.area = float(typical(length(cross(b - a, c - a))))
 
+    def turned(self, directions: Array) -> Array:
+        own: Array = np.einsum("fca,fc->fa", self.axes, directions)
+        return own
+
     def local(self, track: Array) -> Array:
-        offsets: Array = np.einsum("fca,fc->fa", self.axes, track - self.origin)
-        return offsets
+        return self.turned(track - self.origin)
 
     def carry(self, offset: Array) -> Array:
         return self.origin + self.axes @ offset.astype(self.axes.dtype)

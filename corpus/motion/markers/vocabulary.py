@@ -76,6 +76,7 @@ _SEGMENTS = (
     ("shank", r"(shank|shin|shn|tib|sk)(\d|upper|front|rear|side)?"),
     ("foot", r"(foot|ft)\d|midfoot.*"),
 )
+_MOST_ON_A_SEGMENT = 16
 _TRUNK = ("pelvis", "chest", "head")
 # A model's outputs, which C3D files store as if they were markers.
 DERIVED = re.compile("angle|force|moment|power|grf|centreofmass", re.I)
@@ -94,5 +95,5 @@ def recognise(names: tuple[str, ...]) -> tuple[dict[str, list[int]], dict[str, l
                 places.setdefault(f"{side}_{place}" if side else place, []).append(marker)
             if side or segment in _TRUNK:
                 key = segment if segment in _TRUNK else f"{side}_{segment}"
-                segments.setdefault(key, []).append(marker)
+                segments[key] = [*segments.get(key, []), marker][:_MOST_ON_A_SEGMENT]
     return places, segments
