@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.text
 from django.db import migrations, models
 
 import studies.models.studies
@@ -65,7 +66,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Stimulus",
+            name="SavedStyle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("settings", models.JSONField(default=dict)),
+                (
+                    "lab",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="styles",
+                        to="labs.lab",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="StagedAction",
             fields=[
                 (
                     "id",
@@ -74,9 +99,43 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.CharField(max_length=64)),
-                ("style", models.JSONField()),
                 ("staging", models.JSONField()),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Stimulus",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("rendered", "Rendered"),
+                            ("uploaded", "Uploaded"),
+                            ("catch", "Catch"),
+                        ],
+                        default="rendered",
+                        max_length=10,
+                    ),
+                ),
+                ("key", models.CharField(db_index=True, max_length=64)),
+                ("style", models.JSONField(default=dict)),
+                ("staging", models.JSONField(default=dict)),
                 ("duration", models.FloatField(null=True)),
+                ("size", models.PositiveBigIntegerField(default=0)),
                 (
                     "corpus",
                     models.ForeignKey(
@@ -94,6 +153,37 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Sequel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                (
+                    "segment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="sequels",
+                        to="corpus.segment",
+                    ),
+                ),
+                (
+                    "stimulus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sequels",
+                        to="studies.stimulus",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+            },
         ),
         migrations.CreateModel(
             name="Quota",
@@ -249,8 +339,26 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="savedstyle",
+            constraint=models.UniqueConstraint(
+                models.F("lab"),
+                django.db.models.functions.text.Lower("name"),
+                name="style_name_is_unique",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="stagedaction",
+            constraint=models.UniqueConstraint(fields=("corpus", "key"), name="staged_once"),
+        ),
+        migrations.AddConstraint(
             model_name="stimulus",
             constraint=models.UniqueConstraint(fields=("segment", "key"), name="rendered_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="sequel",
+            constraint=models.UniqueConstraint(
+                fields=("stimulus", "position"), name="one_sequel_a_place"
+            ),
         ),
         migrations.AddConstraint(
             model_name="quota",
