@@ -1,7 +1,19 @@
 """Stimuli, the studies that show them, and the people who rate them."""
 
 from studies.models.participants import Participant, Trial
-from studies.models.stimuli import Stimulus
+from studies.models.stimuli import SavedStyle, Sequel, StagedAction, Stimulus
 from studies.models.studies import Item, Pool, Quota, Study, new_secret
 
-__all__ = ["Item", "Participant", "Pool", "Quota", "Stimulus", "Study", "Trial", "new_secret"]
+__all__ = [
+    "Item",
+    "Participant",
+    "Pool",
+    "Quota",
+    "SavedStyle",
+    "Sequel",
+    "StagedAction",
+    "Stimulus",
+    "Study",
+    "Trial",
+    "new_secret",
+]
