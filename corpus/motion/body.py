@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from corpus.motion import checks, gaps
+from corpus.motion import checks, gaps, held
 from corpus.motion.capture import Capture, Floats
 from corpus.motion.limits import MAX_FRAMES, MAX_POSITIONS, MAX_RATE, MIN_RATE, check_count
 from corpus.motion.mapping.by_name import by_name
@@ -27,8 +27,8 @@ _NEEDED = [Joint[name.upper()] for name in ("pelvis", "spine", "chest", "neck", 
 def to_motion(capture: Capture, mapping_for: Answers | None = None) -> Motion:
     check_count(capture.frames, MAX_FRAMES, "frames")
     if capture.frames < 2:
-        held = "a single pose" if capture.frames else "no frames"
-        raise MotionError(f"the file holds {held}, not a movement")
+        content = "a single pose" if capture.frames else "no frames"
+        raise MotionError(f"the file holds {content}, not a movement")
     if not MIN_RATE <= capture.rate <= MAX_RATE:
         raise MotionError(
             f"the frame rate must lie between {MIN_RATE:g} and {MAX_RATE:,g} a second"
@@ -51,9 +51,9 @@ def _build(capture: Capture, figure: Figure) -> Motion:
     points, orientations = follow(recipe, capture, placement)
     notes = [*capture.notes, figure.layout.note, *placement.notes]
 
-    held, blended, reference_notes = gaps.find_reference(points, capture.rate)
+    posed, blended, reference_notes = gaps.find_reference(points, capture.rate)
     notes += reference_notes
-    points = _without_reference(points, held, blended)
+    points = _without_reference(points, posed, blended)
     present, measured, gap_notes = gaps.fill(points, capture.rate)
     if not present[_NEEDED].all():
         raise too_little(gaps.spoken(~present & np.isin(range(len(present)), _NEEDED)))
@@ -61,7 +61,7 @@ def _build(capture: Capture, figure: Figure) -> Motion:
         orientations = np.empty((len(points), len(Part), 3, 3), np.float32)
         oriented = np.zeros(len(Part), np.bool_)
     else:
-        orientations = _without_reference(orientations, held, blended)
+        orientations = _without_reference(orientations, posed, blended)
         oriented = gaps.fill_orientations(orientations)
     if not (present.all() and oriented.all()):
         stature = figure.stature * placement.scale
@@ -74,14 +74,14 @@ def _build(capture: Capture, figure: Figure) -> Motion:
         raise MotionError("some positions lie more than 100 km away")
     measured = np.ascontiguousarray(measured[:, : len(Joint)])
     motion = Motion(positions, orientations, float(capture.rate), measured, oriented)
-    notes += [_facing(motion), *gap_notes, *checks.unmark_held(motion)]
+    notes += [_facing(motion), *gap_notes, *held.unmark(motion)]
     notes += checks.opening_t_pose(motion) + checks.faults(motion, figure.lengths * placement.scale)
     return replace(motion, notes=tuple(notes))
 
 
-def _without_reference(values: Floats, held: int, blended: int) -> Floats:
-    values[held : held + blended] = values[held + blended]
-    return values[held:]
+def _without_reference(values: Floats, posed: int, blended: int) -> Floats:
+    values[posed : posed + blended] = values[posed + blended]
+    return values[posed:]
 
 
 def _sample(capture: Capture) -> Floats:

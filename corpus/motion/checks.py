@@ -1,4 +1,4 @@
-"""Finding what cannot have been measured: limbs that never move, jumps and impossible poses."""
+"""Finding what should not be analysed as it stands: a T-pose, jumps and impossible poses."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,63 +6,18 @@ from numpy.typing import NDArray
 from corpus.motion.capture import Floats
 from corpus.motion.compiling import compiled
 from corpus.motion.gaps import warnings
-from corpus.motion.model import Joint, Motion, Note, Part
-from corpus.motion.rotations import LEFT, Array, dot, length, unit
+from corpus.motion.held import LIMB_ROOTS
+from corpus.motion.model import Motion, Note, Part
+from corpus.motion.rotations import LEFT, Array, dot, unit
 
-_LIMBS = {
-    "left_arm": (Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER, Part.LEFT_HAND),
-    "right_arm": (Joint.RIGHT_SHOULDER, Joint.LEFT_SHOULDER, Part.RIGHT_HAND),
-    "left_leg": (Joint.LEFT_HIP, Joint.RIGHT_HIP, Part.LEFT_FOOT),
-    "right_leg": (Joint.RIGHT_HIP, Joint.LEFT_HIP, Part.RIGHT_FOOT),
-}
-_ROOTS, _TWINS, _ENDS = (np.array(column) for column in zip(*_LIMBS.values(), strict=True))
-
-# By the kind of note: the joints that the file gives, though it only holds them in one pose.
-HELD = {f"held_{limb}": (root + 1, root + 2, root + 3) for limb, (root, _, _) in _LIMBS.items()} | {
-    f"held_{part.name.lower()}": (root + 3,) for root, _, part in _LIMBS.values()
-}
-
-_STILL = 1e-4  # metres: no limb of a living person is this steady
+_LIMB_ROOTS = tuple(LIMB_ROOTS.tolist())
 _FAULTS = (
     ("jump", "A joint jumps further between two frames than a person can move"),
     ("impossible_pose", "A knee bends the wrong way"),
     ("impossible_pose", "An arm or a leg changes its length"),
     ("impossible_pose", "The head or the trunk is twisted further than a person can turn"),
 )
-_LIMB_ROOTS = tuple(int(root) for root in _ROOTS)
 _FIRST_LEG, _HEAD, _CHEST, _PELVIS = 2, int(Part.HEAD), int(Part.CHEST), int(Part.PELVIS)
-
-
-def unmark_held(motion: Motion) -> list[Note]:
-    """Mark as unmeasured, in place, the limbs that an exporter carries along in a fixed pose."""
-    if motion.duration < 0.5:
-        return []
-    limbs, ends = _held(motion, slice(None, None, motion.frames // 12 + 1))
-    if limbs.any() or ends.any():
-        limbs, ends = _held(motion, slice(None, None, motion.frames // 20_000 + 1))
-    if limbs.all():
-        return []
-    notes = []
-    for (limb, (_, _, part)), whole, end in zip(_LIMBS.items(), limbs, ends, strict=True):
-        name = limb if whole else part.name.lower()
-        joints = list(HELD[f"held_{name}"])
-        if (whole or end) and motion.measured[:, joints[0]].any():
-            motion.measured[:, joints] = motion.oriented[part] = False
-            text = f"The {name.replace('_', ' ')} never moves of itself, so it was not measured."
-            notes.append(Note(f"held_{name}", text, "warning" if whole else "info"))
-    return notes
-
-
-def _held(motion: Motion, frames: slice) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    def steady(values: Array) -> NDArray[np.bool_]:
-        still: NDArray[np.bool_] = abs(values - values[0]).max((0, 2)) < _STILL
-        return still
-
-    positions = motion.positions[frames]
-    root, twin, middle, end = (positions[:, j] for j in (_ROOTS, _TWINS, _ROOTS + 1, _ROOTS + 2))
-    rigid = steady(length(np.stack([end - root, end - twin, middle - twin], 2)))
-    seen_from_end = np.einsum("flc,flca->fla", end - middle, motion.orientations[frames][:, _ENDS])
-    return rigid | steady(end - root), steady(seen_from_end) & motion.oriented[_ENDS]
 
 
 def opening_t_pose(motion: Motion) -> list[Note]:
@@ -75,7 +30,7 @@ def opening_t_pose(motion: Motion) -> list[Note]:
 
 
 def _in_t_pose(motion: Motion) -> NDArray[np.bool_]:
-    arms = _ROOTS[:_FIRST_LEG]
+    arms = LIMB_ROOTS[:_FIRST_LEG]
     reaches = unit(motion.positions[:, arms + 2] - motion.positions[:, arms])
     outwards = dot(reaches, motion.orientations[:, None, Part.CHEST, :, LEFT])
     return (outwards[:, 0] > 0.9) & (outwards[:, 1] < -0.9)

@@ -11,7 +11,7 @@ from corpus.motion.model import MotionError
 SIDES = ("left", "right")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_PREFIX = re.compile(r"[^_ .-]{2,}[_ .-]+(?=.)")
+_PREFIX = re.compile(r"[^_ .-]+[_ .-]+(?=.)")
 _SIDE_WORDS = dict.fromkeys(("l", "lt", "left"), "left") | dict.fromkeys(
     ("r", "rt", "right"), "right"
 )

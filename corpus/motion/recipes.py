@@ -71,7 +71,9 @@ def add_trunk(joints: dict[str, Array], back: list[Array], pose: Array) -> None:
     for name, share in (("spine", 1 / 3), ("chest", 2 / 3)):
         after = int(np.searchsorted(along, share))
         blend = (share - along[after - 1]) / (along[after] - along[after - 1])
-        blend = round(blend) if abs(blend - 0.5) > 0.4 else blend
+        # A joint of the source that is nearly there is taken as it is.
+        if min(share - along[after - 1], along[after] - share) < 0.06:
+            blend = round(blend)
         joints[name] = (1 - blend) * line[after - 1] + blend * line[after]
 
 

@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 
-from corpus.motion.checks import HELD
+from corpus.motion.held import HELD
 from corpus.motion.model import JOINT_NAMES, PARENTS, Joint, Motion, Part
 from corpus.motion.rotations import LEFT, UP, Array, basis, length, to_euler, typical
 
@@ -49,7 +49,8 @@ def write_csv(motion: Motion) -> str:
     """
     given = motion.measured.copy()
     for note in motion.notes:
-        given[:, list(HELD.get(note.kind, ()))] = True
+        if note.kind in HELD:
+            given[:, HELD[note.kind][0]] = True
     header = ",".join(["time", *(f"{name}_{axis}" for name in JOINT_NAMES for axis in "xyz")])
     out = [header + "\n"]
     for start in range(0, motion.frames, _CHUNK):

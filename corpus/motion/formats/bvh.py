@@ -66,7 +66,8 @@ def read(data: bytes) -> Capture:
         elif abs(moved - hierarchy.offsets).sum() > 0.5 * abs(moved).sum():
             bones = tuple(moved.tolist())
     skeleton, linkage = _rig(hierarchy, added, bones)
-    rate = whole_rate(1 / interval, 5e-4)
+    decimals = len(f"{interval:.9f}".rstrip("0").partition(".")[2])
+    rate = whole_rate(1 / interval, max(5e-4, 0.5 / 10**decimals / interval))
     return Capture(skeleton, len(values), rate, partial(linkage.pose, values), notes=tuple(notes))
 
 

@@ -95,8 +95,9 @@ def unsure(capture: Capture, sample: Floats, guess: Layout) -> UnsureMapping:
         "pose": (pose @ upright(axis, 1).T).round(4).tolist(),
         "guess": {j: skeleton.names[node] for j, node in guess.nodes.items() if j in ASKED_JOINTS},
     }
-    what = "markers" if skeleton.rest is None else "joints"
-    message = f"the {what} were not recognised: say once which is which, in the console's import"
+    misfit = capture.sided and _complete(by_name(skeleton))
+    doubt = "as named do not have a person's proportions" if misfit else "are unknown"
+    message = f"the joints or markers {doubt}: import the file in the console to say which is which"
     return UnsureMapping(message, skeleton.signature, question)
 
 
@@ -113,7 +114,7 @@ def _complete(layout: Layout) -> bool:
 def _on_two_legs(figure: Figure) -> Figure:
     """A person may crawl, so a rig that stands upright at rest is never taken for an animal."""
     stands = figure.layout.skeleton.rest is not None and anatomy(figure.layout).standing is not None
-    if not stands and figure.on_all_fours:
+    if not stands and figure.quadruped:
         raise MotionError(_QUADRUPED)
     return figure
 

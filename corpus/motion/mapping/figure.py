@@ -62,8 +62,12 @@ class Figure:
         return float((np.where(seen, bends, 0).sum(0) / np.maximum(seen.sum(0), 1) * weights).sum())
 
     @cached_property
-    def on_all_fours(self) -> bool:
-        """Whether long fore and hind limbs reach the same way, square to the trunk, throughout."""
+    def quadruped(self) -> bool:
+        """Whether a body not built like a person's keeps four limbs down, square to its trunk."""
+        arms, legs = self.lengths.reshape(2, 4).sum(1) / 2
+        # A person's arms and trunk are each under 0.7 of a leg.
+        if not max(arms, np.fmax.reduce(length(self.trunk))) > 0.76 * legs:
+            return False
         reaches = self.limbs[:, :, 2] - self.limbs[:, :, 0]
         fore, hind = reaches[:, _ARMS].sum(1), reaches[:, _LEGS].sum(1)
         down = unit(hind)
