@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 import django.db.models.functions.text
 from django.db import migrations, models
@@ -11,6 +13,22 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="CueLog",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.UUIDField(default=uuid.uuid4)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
         migrations.CreateModel(
             name="Corpus",
             fields=[
@@ -100,6 +118,44 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Cue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.UUIDField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("start", "Start"),
+                            ("stop", "Stop"),
+                            ("discard", "Discard"),
+                            ("clap", "Clap"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.FloatField()),
+                ("step", models.PositiveIntegerField()),
+                ("spare", models.BooleanField(default=False)),
+                (
+                    "log",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="cues",
+                        to="corpus.cuelog",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Emotion",
             fields=[
                 (
@@ -162,6 +218,61 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Instruction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField(max_length=2000)),
+                (
+                    "action",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="instruction",
+                        to="corpus.action",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Music",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("file", models.TextField()),
+                ("duration", models.FloatField()),
+                ("start", models.FloatField(default=0)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="music",
+                        to="corpus.corpus",
+                    ),
+                ),
+                (
+                    "emotion",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="music",
+                        to="corpus.emotion",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name", "pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Recording",
             fields=[
                 (
@@ -197,6 +308,121 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Alignment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seconds", models.FloatField()),
+                (
+                    "cue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="alignments",
+                        to="corpus.cue",
+                    ),
+                ),
+                (
+                    "recording",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="alignment",
+                        to="corpus.recording",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReferenceVideo",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("folder", models.TextField(unique=True)),
+                ("duration", models.FloatField()),
+                ("rate", models.FloatField()),
+                ("timecode", models.FloatField(null=True)),
+                ("drop_frame", models.BooleanField(default=False)),
+                ("offset", models.FloatField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="labs.job",
+                    ),
+                ),
+                (
+                    "recording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reference_videos",
+                        to="corpus.recording",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="RunSheet",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("scenarios", "Scenarios"), ("music", "Music")], max_length=10
+                    ),
+                ),
+                ("plan", models.JSONField()),
+                ("steps", models.JSONField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="run_sheets",
+                        to="corpus.actor",
+                    ),
+                ),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="run_sheets",
+                        to="corpus.corpus",
+                    ),
+                ),
+                ("music", models.ManyToManyField(related_name="run_sheets", to="corpus.music")),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="cuelog",
+            name="sheet",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="logs",
+                to="corpus.runsheet",
+            ),
         ),
         migrations.CreateModel(
             name="Scenario",
@@ -380,6 +606,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("corpus", "name"), name="action_name_is_unique"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="cue",
+            constraint=models.UniqueConstraint(fields=("log", "key"), name="cue_is_stored_once"),
         ),
         migrations.AddConstraint(
             model_name="emotion",
