@@ -9,10 +9,15 @@ from labs import files
 
 _TYPES = {
     ".csv": "text/csv; charset=utf-8",
+    ".flac": "audio/flac",
     ".json": "application/json",
+    ".m4a": "audio/mp4",
     ".md": "text/markdown; charset=utf-8",
+    ".mp3": "audio/mpeg",
     ".mp4": "video/mp4",
+    ".ogg": "audio/ogg",
     ".svg": "image/svg+xml",
+    ".wav": "audio/wav",
 }
 
 

@@ -1,2 +1,2 @@
-HANDLERS: dict[str, str] = {}
+HANDLERS = {"cut-video": "corpus.studio.videos.cut_video"}
 FOLLOWERS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,1 @@
+"""Recording sessions: their material, run sheets, cue logs and reference videos."""
