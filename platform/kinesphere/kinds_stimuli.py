@@ -1,2 +1,6 @@
-HANDLERS: dict[str, str] = {}
+HANDLERS = {
+    "render-batch": "studies.stimuli.batches.render_batch",
+    "videos": "studies.stimuli.uploading.list_videos",
+    "videos-part": "studies.stimuli.uploading.clean_videos",
+}
 FOLLOWERS: dict[str, tuple[str, str]] = {}

@@ -3,6 +3,7 @@
 from studies.models.participants import Participant, Trial
 from studies.models.stimuli import SavedStyle, Sequel, StagedAction, Stimulus
 from studies.models.studies import Item, Pool, Quota, Study, new_secret
+from studies.models.videos import VideoFile, VideoUpload
 
 __all__ = [
     "Item",
@@ -15,5 +16,7 @@ __all__ = [
     "Stimulus",
     "Study",
     "Trial",
+    "VideoFile",
+    "VideoUpload",
     "new_secret",
 ]

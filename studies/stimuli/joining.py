@@ -1,13 +1,12 @@
 """Joining trials that are too short to judge alone (Fourati 8.2.2)."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable
 from statistics import median, median_high
 
 from corpus.models import Corpus, Segment
 
-LONG_ENOUGH = 4.0  # seconds
+SHORT = 3.0  # seconds; Fourati joined lifting and throwing, whose trials can be under two
 MOST_TRIALS = 8
 
 
@@ -19,9 +18,9 @@ def _cell(clip: Segment) -> tuple[object, ...]:
 
 
 def _trials(cells: list[list[Segment]]) -> int:
-    """How many of an action's usual clips last long enough, if a usual cell has that many."""
+    """The takes that an action's usual cell has, if its usual clip is short."""
     seconds = median(clip.duration for cell in cells for clip in cell)
-    return min(math.ceil(LONG_ENOUGH / seconds), median_high(map(len, cells)))
+    return median_high(map(len, cells)) if seconds < SHORT else 1
 
 
 def with_further_trials(
