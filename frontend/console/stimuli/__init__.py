@@ -1,5 +1,5 @@
 """Styles, rendering and uploaded videos."""
 
-from django.urls import URLPattern
+from frontend.console.stimuli import gallery, styles, videos
 
-urls: list[URLPattern] = []
+urls = [*gallery.urls, *styles.urls, *videos.urls]
