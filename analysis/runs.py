@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
 from django.db.models import QuerySet
 
 from analysis.models import Run
+from analysis.reports import building
 from analysis.reports.model import Report, made_up_notice
 from analysis.vectors import FEATURES, feature_table
 from corpus.models import Corpus, Segment
@@ -63,7 +63,13 @@ def is_current(run: Run | None) -> bool:
         return False
     if run.study:
         return run.inputs == perception_inputs(run.study, run.settings["simulated"])
+    assert run.corpus
     return run.settings == FOREST and run.inputs == forest_inputs(run.corpus)
+
+
+def is_stale(run: Run) -> bool | None:
+    """Whether its data or the code have changed since. None for a kind that cannot tell."""
+    return not is_current(run) if run.kind in ("perception", "forest") else None
 
 
 def update_results(study: Study, simulated: bool) -> list[Job]:
@@ -79,15 +85,36 @@ def update_results(study: Study, simulated: bool) -> list[Job]:
     return started
 
 
-def _store(run: Run, report: Report) -> None:
+def store(run: Run, report: Report) -> Run:
+    """Save a new run, which has its corpus or lab, kind, settings and inputs, with its report."""
     from analysis.reports.figures import draw
 
-    run.report, run.code_version = asdict(report), version("kinesphere")
+    if run.corpus:
+        run.lab_id = run.corpus.lab_id
+    run.title, run.code_version = report.title, version("kinesphere")
+    report.provenance |= {**run.settings, "inputs": run.inputs, "kinesphere": run.code_version}
     with files.saving() as draft_of:
-        for number, section in enumerate(report.sections):
-            if section.figure:
-                draw(section.figure, report.made_up, draft_of(run.figure_name(number)))
+        for figure in report.figures:
+            draw(figure, report.made_up, draft_of(run.file_name(f"{figure.name}.svg")))
+    run.report = report.dump()
+    run.summary = run.report["summary"]
     run.save()
+    return run
+
+
+def stored_file(run: Run, name: str) -> str | None:
+    """The stored name of one of a run's files, if it has such a file.
+
+    Only the pictures of its page are drawn with the run. The rest is written when first wanted.
+    """
+    report = Report.load(run.report)
+    if name not in building.file_names(report):
+        return None
+    if not files.path(run.file_name(name)).exists():
+        with files.saving() as draft_of:
+            out = draft_of(run.file_name(name))
+            building.write_file(report, name, out, files.path(run.file_name()))
+    return run.file_name(name)
 
 
 def perception_job(work: Work, study: int, simulated: bool) -> None:
@@ -104,7 +131,7 @@ def perception_job(work: Work, study: int, simulated: bool) -> None:
     report = perception_report(ratings, design, made_up_notice(found.corpus.synthetic, simulated))
     settings = {"simulated": simulated}
     run = Run(corpus=found.corpus, study=found, kind="perception", settings=settings, inputs=inputs)
-    _store(run, report)
+    store(run, report)
 
 
 def forest_job(work: Work, corpus: int) -> None:
@@ -123,4 +150,4 @@ def forest_job(work: Work, corpus: int) -> None:
     table = feature_table(segments, work.progress)
     score = score_forest(table, emotions, groups, trees=TREES, seed=SEED, progress=work.progress)
     report = forest_report(score, emotions, group, made_up_notice(found.synthetic, False))
-    _store(Run(corpus=found, kind="forest", settings=FOREST, inputs=inputs), report)
+    store(Run(corpus=found, kind="forest", settings=FOREST, inputs=inputs), report)

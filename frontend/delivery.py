@@ -16,6 +16,7 @@ _TYPES = {
     ".mp3": "audio/mpeg",
     ".mp4": "video/mp4",
     ".ogg": "audio/ogg",
+    ".pdf": "application/pdf",
     ".svg": "image/svg+xml",
     ".wav": "audio/wav",
 }

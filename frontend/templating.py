@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
-from analysis.reports.model import Table, made_up_notice
+from analysis.reports.model import made_up_notice
 from labs.access import labs_of
 from labs.models import User
 
@@ -29,18 +29,6 @@ def sentence(text: object) -> str:
     first = line.split(" ", 1)[0]
     start = line[:1].upper() + line[1:] if first.isalpha() else line  # not a file's name
     return start if start.endswith((".", "?", "!")) else f"{start}."
-
-
-@register.filter
-def formatted_rows(data: dict[str, object]) -> list[list[str]]:
-    table = Table(**data)  # type: ignore[arg-type]
-    return [
-        [
-            "" if cell is None else format(cell, spec)
-            for cell, spec in zip(row, table.formats, strict=True)
-        ]
-        for row in table.rows
-    ]
 
 
 @register.simple_tag

@@ -30,4 +30,4 @@ def forest_report(score: ForestScore, intended: list[str], group: str, made_up: 
     summary = {**asdict(score), "clips": len(intended), "grouped_by": group}
     del summary["predicted"]
     section = confusion_section("Recognition by a random forest", text, counts, "Predicted")
-    return Report([section], summary, made_up)
+    return Report("Recognition by a random forest", [section], summary, made_up)

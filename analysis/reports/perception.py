@@ -37,23 +37,20 @@ def perception_report(ratings: pd.DataFrame, design: Design, made_up: str) -> Re
         "filtered out."
     ).format(**summary)
     sections = [confusion_section("Recognition by raters", text, counts, "Perceived")]
-    return Report([*sections, _profiles(ratings, design)], summary, made_up)
+    return Report("Perception report", [*sections, _profiles(ratings, design)], summary, made_up)
 
 
 def _profiles(ratings: pd.DataFrame, design: Design) -> Section:
     cues = design.cues
     answers = ratings[[cue.key for cue in cues]].astype(float)
     means = mean_profiles(answers, ratings["clip"], ratings["intended"])
-    data = {
-        "emotions": list(means.index),
-        "cues": [[cue.prompt, cue.low, cue.high] for cue in cues],
-        "means": means.to_numpy().tolist(),
-    }
-    rows = [[label, *values] for label, values in zip(means.index, data["means"], strict=True)]
-    columns = ["Intended emotion", *(cue.prompt for cue in cues)]
+    panels = [
+        {"title": c.prompt, "series": [{"values": means[c.key]}], "limits": [1, 5]} for c in cues
+    ]
+    data = {"labels": list(means.index), "panels": panels}
     return Section(
         "Body cue profiles",
         "How raters described the movement of each intended emotion. Each clip counts alike.",
-        Figure("profiles", "Mean rating of each body cue, from 1 to 5, by intended emotion.", data),
-        Table("Mean cue ratings", columns, rows, ["", *[".2f"] * len(cues)]),
+        [Figure("cues", "panels", "Mean rating of each body cue, by intended emotion.", data)],
+        [Table.of("cues", "Mean cue ratings", means)],
     )

@@ -6,7 +6,7 @@ from analysis.perception.confusion import class_scores
 from analysis.reports.model import Figure, Section, Table
 
 
-def confusion_section(title: str, text: str, counts: pd.DataFrame, given: str) -> Section:
+def confusion_figure(name: str, counts: pd.DataFrame, given: str, unit: str = "clips") -> Figure:
     """`given` names the columns, such as "Perceived"."""
     data = {
         "rows": list(counts.index),
@@ -14,11 +14,15 @@ def confusion_section(title: str, text: str, counts: pd.DataFrame, given: str) -
         "counts": counts.to_numpy().tolist(),
         "given": given,
     }
-    caption = f"{given} against intended emotion, in per cent of each row's clips."
-    rows = [
-        [label, int(row.clips), row.recall, None if pd.isna(row.precision) else row.precision]
-        for label, row in class_scores(counts).iterrows()
+    caption = f"{given} against intended emotion, in per cent of each row's {unit}."
+    return Figure(name, "confusion", caption, data)
+
+
+def confusion_section(title: str, text: str, counts: pd.DataFrame, given: str) -> Section:
+    scores = class_scores(counts).rename(columns=str.capitalize).rename_axis("Intended")
+    caption = f"{given} against intended emotion, in clips"
+    tables = [
+        Table.of("recall-and-precision", "Recall and precision", scores, ".0%"),
+        Table.of("confusion", caption, counts.rename_axis("Intended")),
     ]
-    columns = ["Intended emotion", "Clips", "Recall", "Precision"]
-    table = Table("Recall and precision", columns, rows, ["", ",d", ".0%", ".0%"])
-    return Section(title, text, Figure("confusion", caption, data), table)
+    return Section(title, text, [confusion_figure("confusion", counts, given)], tables)

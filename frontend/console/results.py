@@ -1,13 +1,12 @@
 """A study's results: its raters beside a classifier."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
 from analysis import runs
-from analysis.models import Run
 from frontend.console.jobs import jobs_of
-from frontend.delivery import send
+from frontend.console.reports.showing import shown_run
 from frontend.lookup import found
 from labs.models import Job
 from studies.models import Study
@@ -36,8 +35,8 @@ def results(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "study": study,
         "raters": raters,
-        "perception": perception,
-        "forest": forest,
+        "perception": perception and shown_run(perception),
+        "forest": forest and shown_run(forest),
         "stale": not runs.is_current(forest)
         or (raters["rated"] and not runs.is_current(perception)),
         "jobs": [job for job in latest if job and job.state != Job.State.DONE],
@@ -46,11 +45,4 @@ def results(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "console/results.html", context)
 
 
-def figure(request: HttpRequest, pk: int, number: int) -> HttpResponseBase:
-    return send(request, found(request, Run, pk).figure_name(number))
-
-
-urls = [
-    path("studies/<int:pk>/results/", results, name="results"),
-    path("runs/<int:pk>/figures/<int:number>.svg", figure, name="figure"),
-]
+urls = [path("studies/<int:pk>/results/", results, name="results")]

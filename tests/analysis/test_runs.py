@@ -23,13 +23,16 @@ def test_people_and_simulated_raters_are_counted_apart(study):
     factories.fill(study.pools.get(), perceive=lambda _: ["anger"])
     factories.fill(designing.open_pool(study, "Pilot", simulated=True))
     people, simulated = analysed(study, False), analysed(study, True)
-    assert people.report["sections"][0]["figure"]["data"]["counts"] == [[4, 0, 0, 0], [4, 0, 0, 0]]
+    assert people.report["sections"][0]["figures"][0]["data"]["counts"] == [
+        [4, 0, 0, 0],
+        [4, 0, 0, 0],
+    ]
     assert (people.report["summary"]["accuracy"], simulated.report["summary"]["accuracy"]) == (
         0.5,
         1,
     )
-    assert "simulated raters" in files.path(simulated.figure_name(0)).read_text()
-    assert "simulated" not in files.path(people.figure_name(0)).read_text()
+    assert "simulated raters" in files.path(simulated.file_name("confusion.svg")).read_text()
+    assert "simulated" not in files.path(people.file_name("confusion.svg")).read_text()
 
 
 def test_results_are_kept_until_a_label_changes(study):
@@ -38,7 +41,7 @@ def test_results_are_kept_until_a_label_changes(study):
     assert runs.latest_forest(study.corpus).report["summary"]["grouped_by"] == "actor"
     assert runs.update_results(study, False) == []
     relabel(study.corpus, {Segment.objects.first(): {"emotion": r"$\oops$ <b>"}})
-    figure = files.path(analysed(study, False).figure_name(0)).read_text()
+    figure = files.path(analysed(study, False).file_name("confusion.svg")).read_text()
     assert r"$\oops$ &lt;b&gt;" in figure
 
 

@@ -1,5 +1,5 @@
 """Reports, and the perception analyses behind them."""
 
-from django.urls import URLPattern
+from frontend.console.reports import showing
 
-urls: list[URLPattern] = []
+urls = [*showing.urls]
