@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("corpus", "0001_initial"),
+        ("labs", "0001_initial"),
         ("studies", "0001_initial"),
     ]
 
@@ -23,18 +24,29 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("kind", models.CharField(max_length=50)),
+                ("title", models.TextField()),
                 ("settings", models.JSONField()),
                 ("inputs", models.CharField(max_length=64)),
                 ("code_version", models.CharField(max_length=50)),
+                ("summary", models.JSONField(default=dict)),
                 ("report", models.JSONField()),
                 ("folder", models.UUIDField(default=uuid.uuid4)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "corpus",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="runs",
                         to="corpus.corpus",
+                    ),
+                ),
+                (
+                    "lab",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="labs.lab",
                     ),
                 ),
                 (
