@@ -12,7 +12,7 @@ from corpus.motion.mapping.by_name import by_name
 from corpus.motion.mapping.choosing import Answers, choose, too_little
 from corpus.motion.mapping.figure import Figure
 from corpus.motion.mapping.layout import ARM, both
-from corpus.motion.markers.centres import estimate
+from corpus.motion.markers.centres import RECOGNISED, estimate
 from corpus.motion.model import Joint, Motion, MotionError, Note, Part
 from corpus.motion.placing import place
 from corpus.motion.recipes import follow, from_points
@@ -38,7 +38,7 @@ def to_motion(capture: Capture, mapping_for: Answers | None = None) -> Motion:
     sample = _sample(capture)
     loose = capture.skeleton.rest is None
     if loose and (joints := estimate(capture, sample)):
-        figure = Figure(by_name(joints.skeleton), _sample(joints))
+        figure = Figure(replace(by_name(joints.skeleton), note=RECOGNISED), _sample(joints))
         if figure.layout.has(*both(*ARM)) and figure.human:
             return _build(joints, figure)
     return _build(capture, choose(capture, sample, mapping_for))

@@ -47,7 +47,7 @@ def _shared_prefix(names: list[str]) -> str | None:
     starts = Counter(match[0] for name in names if (match := _PREFIX.match(name)))
     for prefix, count in starts.most_common(1):
         rests = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
-        numbered = sum(rest[0].isdigit() for rest in rests) > count / 2
+        numbered = sum(rest[:1].isdigit() for rest in rests) > count / 2
         sided = prefix.rstrip("_ .-").lower() in _SIDE_WORDS
         if count >= max(_WHOLE_BODY, len(names) / 2) and not numbered and not sided:
             return prefix

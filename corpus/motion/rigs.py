@@ -24,6 +24,7 @@ from corpus.motion.rotations import (
     Array,
     across,
     basis,
+    cross,
     dot,
     length,
     nearest_axis,
@@ -150,17 +151,20 @@ def _along_bones(figure: Figure, placement: Placement) -> dict[str, Array]:
     for limb, name in enumerate(SIDES):
         if f"{name}_thumb" in nodes:
             thumb = rest[nodes[f"{name}_thumb"]] - rest[nodes[f"{name}_wrist"]]
-        else:  # An elbow bends towards the thumb of a forearm that is not twisted.
-            thumb = seen_from(nodes[f"{name}_elbow"], -unit(figure.bones[:, limb, 0]))
+        else:  # With nothing twisted, the thumb lies on the side that the elbow bends to.
+            thumb = seen_from(nodes[f"{name}_shoulder"], unit(figure.bones[:, limb, 1]))
         axes[f"{name}_hand"] = quartered(UP, _hand_up(layout, name), FORWARD, thumb)
         if f"{name}_toe" in nodes:
             ankle = nodes[f"{name}_ankle"]
+            left = hips + (-1 if mirrored else 1) * cross(
+                *unit(figure.bones[:, 2 + limb, :2]).swapaxes(0, 1)
+            )
             ball = next(node for node in layout.skeleton.path(nodes[f"{name}_toe"]) if node > ankle)
             instep = unit(rest[ball] - rest[ankle])
             world = np.einsum("acf,a->fc", figure.sample[ankle, 1:], instep) @ placement.axes.T
             slope = foot_slope(figure.limbs[:, 2 + limb, 2] @ placement.axes[1], world)
             axes[f"{name}_foot"] = levelled(
-                quartered(FORWARD, instep, LEFT, seen_from(ankle, hips)), slope
+                quartered(FORWARD, instep, LEFT, seen_from(ankle, left)), slope
             )
     return {part: axes[part] for part in turning if part in axes}
 

@@ -26,8 +26,9 @@ def length(vectors: Array) -> Array:
 
 
 def unit(vectors: Array) -> Array:
-    """A zero vector stays zero."""
-    return vectors / np.maximum(length(vectors), 1e-12)[..., None]
+    """A vector too short to have a direction becomes zero."""
+    sizes = length(vectors)[..., None]
+    return vectors / np.where(sizes > 1e-12, sizes, np.inf)
 
 
 def across(vectors: Array, axis: Array) -> Array:
@@ -46,7 +47,7 @@ def nearest_axis(vector: Array) -> Array:
 def basis(column: int, exact: Array, other: int, rough: Array) -> Array:
     """Rotations with one column along `exact`, and another as near to `rough` as it can be."""
     first = unit(exact)
-    first = np.where(length(first)[..., None] > 0.5, first, np.eye(3, dtype=first.dtype)[column])
+    first = np.where(length(first)[..., None] == 0, np.eye(3, dtype=first.dtype)[column], first)
     second = across(unit(rough), first)
     parallel = length(second) < 1e-3
     if parallel.any():

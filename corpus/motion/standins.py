@@ -26,7 +26,7 @@ TOE_OFFSET = np.array([0.0, -0.04, 0.115])  # from the ankle, in the foot's axes
 
 def foot_slope(heights: Array, insteps: Array) -> float:
     """Degrees by which the line from ankle to toe falls while the ankle is lowest, so flat."""
-    low = np.argsort(heights)[: len(heights) // 3 + 1]
+    low = np.argsort(heights)[: len(heights) // 8 + 1]
     slope = -np.degrees(np.arcsin(typical(unit(insteps[low])[:, 1])))
     return float(np.clip(slope, 5, 45)) if slope == slope else 20.0
 

@@ -22,6 +22,8 @@ from corpus.motion.standins import HAND_SHARE, HEAD_SHARE
 
 _TRUNK_SHARE = 0.27  # from the pelvis's markers to those on top of the shoulders
 _STANDING_SHARE = 0.8  # from those on top of the shoulders to those on the ankles
+RECOGNISED = Note("mapping", "The markers were recognised by their names.")
+
 _Joints = dict[str, Array]
 
 
@@ -172,9 +174,11 @@ class _Body:
             elif tracks.has("crown"):
                 up = unit(across(tracks.at["crown"] - middle, sideways))
                 # These markers sit on the temples, in front of the head's axis.
-                middle = middle - 0.025 * size * self.handed * cross(sideways, up)
+                middle = middle - 0.02 * size * self.handed * cross(sideways, up)
             if up is not None:
-                depth = 0.05 * size
+                # The skull turns on a point below and a little behind its middle.
+                middle = middle - 0.015 * size * self.handed * cross(sideways, up)
+                depth = 0.042 * size
                 if tracks.has("crown"):
                     depth = 0.11 * size - float(typical(dot(tracks.at["crown"] - middle, up)))
                 base = middle - depth * up

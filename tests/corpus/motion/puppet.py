@@ -81,8 +81,8 @@ class Take:
         }
         for side, x in (("Left", 1), ("Right", -1)):
             for label, (bone, out, up, forward) in {
-                "FHD": ("Head", 0.06, 0.085, 0.08),
-                "BHD": ("Head", 0.06, 0.085, -0.08),
+                "FHD": ("Head", 0.06, 0.075, 0.1),
+                "BHD": ("Head", 0.06, 0.075, -0.06),
                 "SHO": (f"{side}Arm", 0, 0.04, 0),
                 "ELB": (f"{side}ForeArm", 0.035, 0, 0),
                 "WRA": (f"{side}Hand", 0, 0, 0.04),

@@ -7,6 +7,7 @@ import pytest
 
 from corpus.motion.mapping import ASKED_JOINTS, REQUIRED_JOINTS, UnsureMapping
 from corpus.motion.model import JOINT_NAMES, Joint, MotionError, Part
+from corpus.motion.names import without_prefixes
 from corpus.motion.reading import read_motion
 from tests.corpus.motion.exporters import Z_UP, bvh, csv, trc
 from tests.corpus.motion.puppet import BONES, LIMB_JOINTS, Take, degrees_apart, kinds, texts
@@ -190,3 +191,8 @@ def test_a_wrong_answer_is_refused_with_its_fault(change, reason):
     with pytest.raises(MotionError, match=reason) as raised:
         read(nameless(), "take.csv", mapping_for=lambda signature: ANSWER | change)
     assert not isinstance(raised.value, UnsureMapping)
+
+
+def test_a_name_that_is_only_the_shared_prefix_is_kept():
+    names = without_prefixes(["Rig_", *(f"Rig_{name}" for name in BONES), "Rig_Hips"])
+    assert names == ("Rig_", *BONES, "Hips#2")

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from corpus.motion.formats import c3d
+from corpus.motion.formats import bvh, c3d
 from corpus.motion.model import Joint, MotionError, Part
 from corpus.motion.reading import SUFFIXES, read_file, read_motion
 from corpus.motion.writing import write_bvh, write_csv
@@ -90,11 +90,11 @@ def test_walkers_face_where_they_go(zoo, name):
 
 
 def test_the_two_xsens_exports_agree(zoo):
-    bvh, mvnx = zoo["xsens_mvn2019_upperbody.bvh"], zoo["xsens_mvn2019_upperbody.mvnx"].cut(1, 999)
-    np.testing.assert_allclose(bvh.positions, mvnx.positions, atol=0.002)
-    assert degrees_apart(bvh.orientations, mvnx.orientations).max() < 0.5
-    assert (bvh.measured == mvnx.measured).all()
-    assert not bvh.measured[:, Joint.LEFT_KNEE].any()
+    rig, mvnx = zoo["xsens_mvn2019_upperbody.bvh"], zoo["xsens_mvn2019_upperbody.mvnx"].cut(1, 999)
+    np.testing.assert_allclose(rig.positions, mvnx.positions, atol=0.002)
+    assert degrees_apart(rig.orientations, mvnx.orientations).max() < 0.5
+    assert (rig.measured == mvnx.measured).all()
+    assert not rig.measured[:, Joint.LEFT_KNEE].any()
 
 
 def test_the_take_in_two_units_agrees(zoo):
@@ -157,3 +157,15 @@ def test_a_sad_walker_looks_down_with_the_hands_hanging(real_data, corpus, sad, 
     sad, other = (read(next(real_data(corpus).rglob(n))).orientations for n in (sad, other))
     assert sad[:, Part.HEAD, 1, 2].mean() < other[:, Part.HEAD, 1, 2].mean() - 0.3
     assert sad[:, [Part.LEFT_HAND, Part.RIGHT_HAND], 1, 1].mean() > 0.8
+
+
+def test_every_take_on_one_rig_has_its_thumbs_on_the_same_side(real_data):
+    paths = sorted(real_data("bandai").rglob("*.bvh"))[::4]
+    sides = set()
+    for path in paths:
+        capture, motion = bvh.read(path.read_bytes()), read_file(path)
+        hands = [capture.skeleton.names.index(name) for name in ("Hand_L", "Hand_R")]
+        own = capture.pose(slice(-1, None))[hands, 1:, :, 0]
+        thumbs = motion.orientations[-1, [Part.LEFT_HAND, Part.RIGHT_HAND], :, 2]
+        sides.add(tuple(np.einsum("hac,hc->ha", own, thumbs).round().ravel().tolist()))
+    assert sides == {(0, 0, 1, 0, 0, -1)}
