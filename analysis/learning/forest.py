@@ -1,14 +1,106 @@
-"""Fourati's random forest (9.2), scored on actors that it never saw."""
+"""Fourati's random forest (9.2), grown on quantile bins and scored on actors that it never saw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.ensemble import RandomForestClassifier
+from numpy.typing import ArrayLike, NDArray
 
-from analysis.learning.scoring import Folds, balanced_accuracy, held_out
+from analysis.learning import trees
+from analysis.learning.scoring import Floats, Folds, Progress, Steps, balanced_accuracy, held_out
+from analysis.learning.trees import MISSING, Bins, Indices, Tree
 from labs.errors import InputError
+
+
+class Forest:
+    """Breiman's forest with scikit-learn's `fit` and `predict`. NaN stands for what is unknown.
+
+    With `balanced`, each tree draws equally often from every class.
+    """
+
+    def __init__(self, trees: int = 500, seed: int = 0, balanced: bool = False) -> None:
+        if trees < 1:
+            raise InputError(f"A forest needs at least one tree, not {trees}.")
+        self.trees, self.seed, self.balanced = trees, seed, balanced
+
+    def fit(self, table: ArrayLike, labels: ArrayLike, groups: object = None) -> Self:
+        self.classes_, truth = np.unique(labels, return_inverse=True)
+        self.truth_: Indices = truth.astype(np.int64)
+        self.edges_ = _edges(_known(table))
+        columns = np.ascontiguousarray(self.bins(table).T)
+        tried = max(1, int(np.sqrt(np.count_nonzero(np.ptp(columns, axis=1)))))
+        seeds = np.random.default_rng([self.seed, 1]).integers(1, trees.MODULUS, self.trees)
+        grown = [
+            trees.grow(columns, self.truth_, bag, len(self.classes_), tried, seed)
+            for bag, seed in zip(self.bags(), seeds.tolist(), strict=True)
+        ]
+        self.nodes_, self.roots_ = np.concatenate(grown), np.cumsum([0, *map(len, grown)])
+        return self
+
+    def __iter__(self) -> Iterator[Tree]:
+        return (self.nodes_[start:stop] for start, stop in pairwise(self.roots_.tolist()))
+
+    def bags(self) -> Iterator[Indices]:
+        """For each tree, how often it drew each training clip."""
+        random, clips = np.random.default_rng([self.seed, 0]), len(self.truth_)
+        odds = 1 / np.bincount(self.truth_)[self.truth_] / len(self.classes_)
+        for _ in range(self.trees):
+            drawn = random.choice(clips, clips, p=odds if self.balanced else None)
+            yield np.bincount(drawn, minlength=clips)
+
+    def bins(self, table: ArrayLike) -> Bins:
+        values = _known(table)
+        if values.ndim != 2 or values.shape[1] != len(self.edges_):
+            raise InputError(f"Expected rows of {len(self.edges_)} features: {values.shape}.")
+        bins = np.empty(values.shape, np.uint8)
+        for feature, edges in enumerate(self.edges_):
+            bins[:, feature] = np.searchsorted(edges, values[:, feature])
+        bins[np.isnan(values)] = MISSING
+        return bins
+
+    def tallies(self, table: ArrayLike, out_of_bag: bool = False) -> Iterator[Indices]:
+        """The votes so far, (clips, classes), after each tree. It is one array throughout.
+
+        With `out_of_bag`, `table` is the training table, and a tree passes over the clips it drew.
+        """
+        bins, bags = self.bins(table), self.bags()
+        votes, rows = np.zeros((len(bins), len(self.classes_)), np.int64), np.arange(len(bins))
+        for tree in self:
+            trees.vote(tree, bins, np.flatnonzero(next(bags) == 0) if out_of_bag else rows, votes)
+            yield votes
+
+    def predict_proba(self, table: ArrayLike) -> Floats:
+        *_, votes = self.tallies(table)
+        return votes / self.trees
+
+    def predict(self, table: ArrayLike) -> NDArray[Any]:
+        labels: NDArray[Any] = self.classes_[self.predict_proba(table).argmax(axis=1)]
+        return labels
+
+    def out_of_bag(self, table: ArrayLike) -> Indices:
+        """Each training clip's class, as an index, or -1 for a clip that every tree drew."""
+        *_, votes = self.tallies(table, out_of_bag=True)
+        return winners(votes)
+
+
+def winners(votes: Indices) -> Indices:
+    return np.where(votes.any(axis=1), votes.argmax(axis=1), -1)
+
+
+def _known(table: ArrayLike) -> Floats:
+    values = np.asarray(table, np.float64)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _edges(table: Floats) -> Floats:
+    """(features, 254): halfway between neighbouring values, so that the bins fill evenly."""
+    ordered, known = np.sort(table.T), np.isfinite(table).sum(axis=0)
+    below = np.arange(MISSING - 1) * np.maximum(known - 1, 0)[:, None] // (MISSING - 1)
+    above = np.minimum(below + 1, len(table) - 1)
+    edges = np.take_along_axis(ordered, below, 1) / 2 + np.take_along_axis(ordered, above, 1) / 2
+    return np.nan_to_num(edges)
 
 
 @dataclass(frozen=True)
@@ -36,37 +128,32 @@ def score_forest(
     *,
     trees: int = 500,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> ForestScore:
     """Score a forest on `features`, which is (clips, features) with NaN for what is unknown.
 
     `groups` are the clips' actors. `progress(done, total)` counts forests: one a fold, and one on
     all the clips for the out-of-bag figure.
     """
-    if trees < 1:
-        raise InputError(f"A forest needs at least one tree, not {trees}.")
-    folds = Folds.of(labels, groups)
-    table = _table(features, len(labels))
-    total = folds.count + 1
+    forest, folds = Forest(trees, seed), Folds.of(labels, groups)
+    table, steps = checked_table(features, len(labels)), Steps(folds.count + 1, progress)
 
-    def fit(rows: NDArray[np.bool_], done: int) -> RandomForestClassifier:
-        if progress:
-            progress(done, total)
-        forest = RandomForestClassifier(trees, max_features="sqrt", random_state=seed, n_jobs=1)
-        return forest.fit(table[rows], folds.truth[rows])
+    def predict(fold: int, test: NDArray[np.bool_]) -> Indices:
+        predicted = forest.fit(table[~test], folds.truth[~test]).predict(table[test])
+        steps.advance()
+        return predicted
 
-    predicted = held_out(folds, lambda fold, test: fit(~test, fold).predict(table[test]))
-    out_of_bag = _out_of_bag(fit(np.ones(len(table), np.bool_), folds.count), table, folds.truth)
-    if progress:
-        progress(total, total)
-    right = predicted == folds.truth
+    predicted = held_out(folds, predict)
+    seen = forest.fit(table, folds.truth).out_of_bag(table)
+    steps.advance()
+    right, judged = predicted == folds.truth, seen >= 0
     return ForestScore(
         predicted=[folds.classes[index] for index in predicted],
         accuracy=float(right.mean()),
         balanced_accuracy=balanced_accuracy(folds.truth, predicted),
         chance=1 / len(folds.classes),
         majority=float(np.bincount(folds.truth).max() / len(right)),
-        out_of_bag=out_of_bag,
+        out_of_bag=float((seen == folds.truth)[judged].mean()) if judged.any() else None,
         folds=folds.count,
         scheme=folds.scheme,
         groups=len(folds.groups),
@@ -81,25 +168,10 @@ def score_forest(
     )
 
 
-def _table(features: NDArray[np.floating], clips: int) -> NDArray[np.float32]:
-    table = np.asarray(features, np.float32)
+def checked_table(features: NDArray[np.floating], clips: int) -> Floats:
+    table = _known(features)
     if table.ndim != 2 or len(table) != clips:
         raise InputError(f"Expected a row of features for each of {clips} clips: {table.shape}.")
-    known = np.isfinite(table)
-    if not known.any():
+    if np.isnan(table).all():
         raise InputError("No feature could be measured in any of these clips.")
-    # A column that no clip has would only use up the features drawn at each split.
-    return np.where(known, table, np.float32("nan"))[:, known.any(axis=0)]
-
-
-def _out_of_bag(
-    forest: RandomForestClassifier, table: NDArray[np.float32], truth: NDArray[np.intp]
-) -> float | None:
-    """Unlike scikit-learn's own, this does not score the clips that every tree trained on."""
-    votes = np.zeros((len(table), forest.n_classes_))
-    for tree, bag in zip(forest.estimators_, forest.estimators_samples_, strict=True):
-        left_out = np.bincount(bag, minlength=len(table)) == 0
-        if left_out.any():
-            votes[left_out] += tree.predict_proba(table[left_out], check_input=False)
-    judged = votes.any(axis=1)
-    return float((votes.argmax(axis=1) == truth)[judged].mean()) if judged.any() else None
+    return table

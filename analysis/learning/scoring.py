@@ -1,16 +1,48 @@
 """Scoring any classifier on groups, usually actors, that it never saw."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.model_selection import GroupKFold
 
 from labs.errors import InputError
 
 MOST_FOLDS = 20
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Progress = Callable[[int, int], None]
+
+
+class Model(Protocol):
+    classes_: NDArray[Any]
+
+    def fit(self, table: Floats, labels: NDArray[Any], groups: NDArray[Any], /) -> Self: ...
+
+    def predict_proba(self, table: Floats, /) -> Floats: ...
+
+
+class Steps:
+    """Counts work towards a total. A step may be shared out among the parts of a long task."""
+
+    _FINE = 1000
+
+    def __init__(self, total: int, progress: Progress | None = None) -> None:
+        self._done, self._total, self._progress = 0, total, progress or (lambda done, total: None)
+        self._progress(0, total)
+
+    def advance(self) -> None:
+        self._done += 1
+        self._progress(self._done, self._total)
+
+    def part(self) -> Progress:
+        """Take the next step, and return the progress function of the task that fills it."""
+        start, self._done = self._done, self._done + 1
+        return lambda done, total: self._progress(
+            start * self._FINE + self._FINE * done // max(total, 1), self._total * self._FINE
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +67,39 @@ class Folds:
             )
         if len(classes) < 2:
             raise InputError("A classifier needs at least two different labels to tell apart.")
-        fold = group.copy()
-        if len(names) > MOST_FOLDS:
-            for index, (_, test) in enumerate(GroupKFold(MOST_FOLDS).split(group, groups=group)):
-                fold[test] = index
-        folds = cls(classes.tolist(), names.tolist(), truth, group, fold)
+        folds = cls(classes.tolist(), names.tolist(), truth, group, group).at_most(MOST_FOLDS)
         if folds.single_group_classes == folds.classes:
             raise InputError("No two actors share a label, so none can be learnt from the others.")
         return folds
+
+    def at_most(self, most: int) -> Self:
+        """The same clips in up to `most` folds. Each group, largest first, joins the smallest."""
+        if len(self.groups) <= most:
+            return replace(self, fold=self.group)
+        sizes, filled = np.bincount(self.group), np.zeros(most)
+        fold = np.empty(len(sizes), np.intp)
+        for group in np.argsort(-sizes, kind="stable"):
+            fold[group] = filled.argmin()
+            filled[fold[group]] += sizes[group]
+        return replace(self, fold=fold[self.group])
+
+    def within(self, rows: Mask, most: int) -> Self:
+        """Folds over some of the clips, as a training fold needs. Classes keep their numbers."""
+        kept, group = np.unique(self.group[rows], return_inverse=True)
+        groups = [self.groups[index] for index in kept]
+        return type(self)(self.classes, groups, self.truth[rows], group, group).at_most(most)
+
+    def tests(self) -> Iterator[Mask]:
+        return (self.fold == fold for fold in range(self.count))
+
+    def by_cell(self, values: NDArray[Any] | None = None) -> Floats:
+        """(groups, classes): the sum of `values`, which has one a clip, or else the count."""
+        shape = len(self.groups), len(self.classes)
+        return np.bincount(self.cell, values, shape[0] * shape[1]).reshape(shape).astype(np.float64)
+
+    @property
+    def cell(self) -> NDArray[np.intp]:
+        return self.group * len(self.classes) + self.truth
 
     @property
     def count(self) -> int:
@@ -66,10 +123,25 @@ def held_out(
 ) -> NDArray[np.intp]:
     """Each clip's class. `predict(fold, test)` learns from the other clips and labels these."""
     predicted = np.empty_like(folds.truth)
-    for fold in range(folds.count):
-        test = folds.fold == fold
+    for fold, test in enumerate(folds.tests()):
         predicted[test] = predict(fold, test)
     return predicted
+
+
+def probabilities(
+    make: Callable[[], Model], table: Floats, folds: Folds, progress: Progress | None = None
+) -> Floats:
+    """(clips, classes), each row from a model that never saw the clip's group."""
+    found, steps = np.zeros((len(table), len(folds.classes))), Steps(folds.count, progress)
+    for test in folds.tests():
+        truth = folds.truth[~test]
+        if np.ptp(truth) == 0:  # most models refuse to learn a single class
+            found[test, truth[0]] = 1
+        else:
+            model = make().fit(table[~test], truth, folds.group[~test])
+            found[np.ix_(test, model.classes_)] = model.predict_proba(table[test])
+        steps.advance()
+    return found
 
 
 def balanced_accuracy(truth: NDArray[np.intp], predicted: NDArray[np.intp]) -> float:

@@ -3,15 +3,16 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
+from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import balanced_accuracy_score
 
-from analysis.learning.forest import score_forest
+from analysis.learning import trees
+from analysis.learning.forest import Forest, score_forest
 from labs.errors import InputError
+from tests.analysis.learning.made_up import EMOTIONS
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-EMOTIONS = np.array(["anger", "joy", "pride", "sadness"])
 
 
 def corpus(actors=4, clips=60, noise=0.2):
@@ -34,16 +35,61 @@ def test_a_real_difference_is_found_and_reported_in_plain_values():
     assert steps == [(done, 5) for done in range(6)]
 
 
-def test_scores_equal_scikit_learn_s():
+def test_balanced_accuracy_equals_scikit_learn_s():
     features, labels, actors = corpus(noise=1)
     labels = ["joy" if label == "pride" else label for label in labels]
     score = score_forest(features, labels, actors, trees=40, seed=3)
-    forest = RandomForestClassifier(40, oob_score=True, random_state=3).fit(features, labels)
-    assert score.out_of_bag == pytest.approx(forest.oob_score_)
     assert score.balanced_accuracy == pytest.approx(
         balanced_accuracy_score(labels, score.predicted)
     )
     assert score.majority == 0.5
+
+
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_it_is_as_accurate_as_scikit_learn_s(missing):
+    table, labels = make_classification(3000, 30, n_informative=10, n_classes=4, random_state=0)
+    table[np.random.default_rng(0).random(table.shape) < missing] = np.nan
+    ours, theirs = Forest(200), RandomForestClassifier(200, random_state=0, oob_score=True)
+    scores = [
+        np.mean(each.fit(table[:800], labels[:800]).predict(table[800:]) == labels[800:])
+        for each in (ours, theirs)
+    ]
+    assert scores[0] == pytest.approx(scores[1], abs=0.025)
+    seen = np.mean(ours.out_of_bag(table[:800]) == labels[:800])
+    assert seen == pytest.approx(theirs.oob_score_, abs=0.04)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_split_is_the_purest_there_is(seed):
+    random = np.random.default_rng(seed)
+    bins = random.choice(np.uint8([0, 1, 63, 64, 130, 191, 254, 255]), (3, 40))
+    truth, bag = random.integers(3, size=40), random.integers(3, size=40)
+
+    def purity(left):
+        sides = [np.bincount(truth[side], bag[side], 3) for side in (left, ~left)]
+        return sum((side**2).sum() / side.sum() for side in sides if side.any())
+
+    best = max(purity(c + np.uint8(s) <= t) for c in bins for s in (0, 1) for t in range(255))
+    feature, threshold, shift, _ = trees.grow(bins, truth, bag, 3, 3, 1)[0]
+    assert purity(bins[feature] + np.uint8(shift) <= threshold) == pytest.approx(best)
+
+
+def test_being_unknown_can_itself_tell_the_class():
+    values = np.r_[np.arange(40.0), np.full(20, np.nan)][:, None]
+    forest = Forest(10).fit(values, np.repeat(["low", "high", "unknown"], 20))
+    assert forest.predict([[-9], [99], [np.nan]]).tolist() == ["low", "high", "unknown"]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_value_first_missed_in_use_follows_most_clips(sign):
+    forest = Forest(10).fit(sign * np.arange(60.0)[:, None], ["many"] * 50 + ["few"] * 10)
+    assert forest.predict([[np.nan], [sign * 59]]).tolist() == ["many", "few"]
+
+
+def test_balanced_trees_draw_each_class_alike():
+    labels = np.arange(400) < 40
+    forest = Forest(50, balanced=True).fit(np.arange(400.0)[:, None], labels)
+    assert sum(forest.bags())[labels].sum() / (50 * 400) == pytest.approx(0.5, abs=0.02)
 
 
 def test_a_seed_repeats_exactly():
