@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
 
-from analysis.features.sets import SETS
+from analysis.features.sets import SETS, FeatureSet
 from analysis.models import FeatureVector
 from corpus.models import Segment
 from labs import jobs
@@ -19,13 +19,17 @@ FEATURES = SETS["mlbns"]
 PART_SIZE = 250  # clips
 
 
-def _stored() -> QuerySet[FeatureVector]:
-    return FeatureVector.objects.filter(feature_set=FEATURES.name, version=FEATURES.version)
+def _stored(features: FeatureSet) -> QuerySet[FeatureVector]:
+    return FeatureVector.objects.filter(feature_set=features.name, version=features.version)
+
+
+def lacking(corpus: int, feature_set: str = FEATURES.name) -> QuerySet[Segment]:
+    """The corpus's clips whose features are not stored in this version."""
+    return Segment.objects.clips(corpus).exclude(vectors__in=_stored(SETS[feature_set]))
 
 
 def compute_corpus(work: Work, corpus: int) -> list[jobs.Part]:
-    lacking = Segment.objects.clips(corpus).exclude(vectors__in=_stored())
-    ids = list(lacking.order_by("pk").values_list("pk", flat=True))
+    ids = list(lacking(corpus).order_by("pk").values_list("pk", flat=True))
     return jobs.shared_out("features-part", "segments", ids, PART_SIZE)
 
 
@@ -34,22 +38,23 @@ def compute_segments(work: Work, segments: list[int]) -> None:
 
 
 def feature_table(
-    segments: Sequence[int], progress: Callable[[int, int], None]
+    segments: Sequence[int], progress: Callable[[int, int], None], feature_set: str = FEATURES.name
 ) -> "NDArray[np.float64]":
     """One row a segment, in the order given. What is not stored yet is computed now."""
     import numpy as np
 
+    features = SETS[feature_set]
     rows: dict[int, bytes] = {}
     for at in range(0, len(segments), PART_SIZE):
         share = segments[at : at + PART_SIZE]
-        stored = _stored().filter(segment__in=share).values_list("segment", "values")
+        stored = _stored(features).filter(segment__in=share).values_list("segment", "values")
         rows.update((pk, bytes(values)) for pk, values in stored)
-        lacking = Segment.objects.filter(pk__in=[pk for pk in share if pk not in rows])
-        new, tag = [], {"feature_set": FEATURES.name, "version": FEATURES.version}
-        for segment in lacking.select_related("recording__corpus"):
+        missing = Segment.objects.filter(pk__in=[pk for pk in share if pk not in rows])
+        new, tag = [], {"feature_set": features.name, "version": features.version}
+        for segment in missing.select_related("recording__corpus"):
             progress(len(rows), len(segments))
-            rows[segment.pk] = FEATURES.compute(segment.motion()).astype("<f8").tobytes()
+            rows[segment.pk] = features.compute(segment.motion()).astype("<f8").tobytes()
             new.append(FeatureVector(segment=segment, values=rows[segment.pk], **tag))
         FeatureVector.objects.bulk_create(new, ignore_conflicts=True)
     values = np.frombuffer(b"".join(rows[pk] for pk in segments), "<f8")
-    return values.reshape(len(segments), len(FEATURES.names))
+    return values.reshape(len(segments), len(features.names))

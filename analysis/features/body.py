@@ -1,7 +1,7 @@
 """A motion as the cues see it: from the pelvis, turned by the hips' heading (Fourati 7.3.4).
 
 Every track has one value a frame, and is NaN in the frames where something it rests on was not
-measured. A side is "left" or "right"; a joint is a name of `JOINT_NAMES`.
+measured. Speeds alone come smoothed, at `GRID`. A joint is a name of `JOINT_NAMES`.
 """
 
 from functools import cached_property
@@ -11,7 +11,7 @@ import numpy as np
 
 from analysis.features import geometry
 from analysis.features.geometry import Floats
-from analysis.features.measures import GAP_LIMIT, mean
+from analysis.features.measures import GAP_LIMIT, GRID, mean, smooth
 from corpus.motion.model import JOINT_NAMES, PARENTS, Joint, Motion, Part
 
 _INDEX = {name: index for index, name in enumerate(JOINT_NAMES)}
@@ -53,7 +53,7 @@ class Turn(NamedTuple):
 
 class Body:
     def __init__(self, motion: Motion) -> None:
-        self._motion = motion
+        self.motion = motion
         joints = np.arange(len(Joint))
         known = np.ascontiguousarray(motion.measured)
         self._absent = np.zeros(len(Joint), np.bool_)
@@ -114,6 +114,36 @@ class Body:
         left, right = _INDEX[f"left_{joint}"], _INDEX[f"right_{joint}"]
         return self._local[left : right + 1 : right - left, axis]
 
+    def on_chest(self, *joints: str) -> Floats:
+        """(joints, 3, frames): left, up and forward of the neck, along the chest's own axes."""
+        points = self._points[[_INDEX[joint] for joint in joints]]
+        return geometry.seen_from(self._chest_axes, self._points[Joint.NECK], points)
+
+    def at(self, joint: str) -> Floats:
+        """(3, frames): left, up and forward of the pelvis."""
+        point: Floats = self._local[_INDEX[joint]]
+        return point
+
+    def both(self, joint: str, other: str) -> Floats:
+        """The distances from a left and a right joint to another, as (sides, frames)."""
+        return np.array([self.distance(f"{side}_{joint}", other) for side in ("left", "right")])
+
+    def speed(self, *joints: str) -> Floats:
+        """(joints, samples): metres a second, as seen from the pelvis and its heading."""
+        speeds: Floats = self._speeds[[_INDEX[joint] for joint in joints]]
+        return speeds
+
+    def spin(self, *parts: str) -> Floats:
+        """(parts, samples): radians a second against the hips' heading, for names of `Part`."""
+        axes = np.array([self._turned(Part[part.upper()]) for part in parts])
+        # A turn moves the three axes by the square root of two times its angle.
+        return self._rates(axes.reshape(len(parts), 9, -1)) / 2**0.5
+
+    def travel(self, *axes: int) -> Floats:
+        """The pelvis's speed along these axes of the room, in metres a second."""
+        speed: Floats = self._rates(self._points[Joint.PELVIS, axes][None])[0]
+        return speed
+
     def asymmetry(self, joint: str) -> Floats:
         """The largest gap, along any axis, between a left joint and the right one's reflection."""
         left, right = self._local[_INDEX[f"left_{joint}"]], self._local[_INDEX[f"right_{joint}"]]
@@ -168,16 +198,74 @@ class Body:
     @cached_property
     def head(self) -> Turn:
         """The head's rotation on the chest."""
-        if self._motion.oriented[Part.HEAD]:
-            return _turn(self._chest_axes, self._axes(Part.HEAD, Joint.HEAD))
+        return self._head_on(self._chest_axes)
+
+    @cached_property
+    def gaze(self) -> Turn:
+        """The head's rotation from upright, facing the way that the hips do."""
+        return self._head_on(self._heading)
+
+    @cached_property
+    def palms(self) -> Floats:
+        """How far each palm faces up, from -1 to 1, as (sides, frames)."""
+        return np.array([-self._turned(Part.LEFT_HAND)[0, 1], self._turned(Part.RIGHT_HAND)[0, 1]])
+
+    @cached_property
+    def wrists(self) -> Floats:
+        return self._flexion(Joint.LEFT_WRIST, Joint.RIGHT_WRIST) + self._fingers
+
+    @cached_property
+    def upper_arms(self) -> Floats:
+        """Radians from hanging along the chest, as (sides, frames)."""
+        bones = self.on_chest("left_elbow", "right_elbow")
+        bones -= self.on_chest("left_shoulder", "right_shoulder")
+        return np.arctan2(np.hypot(bones[:, 0], bones[:, 2]), -bones[:, 1])
+
+    @cached_property
+    def inclination(self) -> Floats:
+        """Radians forward from the vertical, of the line from pelvis to neck."""
+        angle: Floats = np.arctan2(*self._local[Joint.NECK, [2, 1]])
+        return angle
+
+    @property
+    def _fingers(self) -> Floats:
+        """Zero for each hand whose fingertips were measured, and NaN otherwise."""
+        return np.where(self._absent[[Joint.LEFT_HAND, Joint.RIGHT_HAND], None], np.nan, 0)
+
+    @cached_property
+    def _speeds(self) -> Floats:
+        return self._rates(self._local)
+
+    def _rates(self, vectors: Floats) -> Floats:
+        """The size of the smoothed derivative of (vectors, numbers, frames)."""
+        tracks = np.ascontiguousarray(vectors).reshape(-1, self.motion.frames)
+        smoothed = smooth(tracks, float(self.motion.rate)).reshape(*vectors.shape[:2], -1)
+        if smoothed.shape[2] < 2:
+            return np.full((len(vectors), 1), np.nan)
+        rates: Floats = np.linalg.norm(np.gradient(smoothed, axis=2), axis=1) * GRID
+        return rates
+
+    def _turned(self, part: Part) -> Floats:
+        """A part's axes as the hips' heading sees them."""
+        if part == Part.CHEST:
+            axes = self._chest_axes
+        elif self.motion.oriented[part]:
+            axes = self._axes(part, Joint[part.name.replace("HAND", "WRIST")])
+        else:
+            return np.full((3, 3, self.motion.frames), np.nan)
+        return geometry.seen_from(self._heading, np.zeros_like(axes[0]), axes)
+
+    def _head_on(self, parent: Floats) -> Turn:
+        if self.motion.oriented[Part.HEAD]:
+            return _turn(parent, self._axes(Part.HEAD, Joint.HEAD))
         top = Joint.HEAD if self._absent[Joint.HEAD_TOP] else Joint.HEAD_TOP
         up = self._points[top] - self._points[PARENTS[top]]
-        turn = _turn(self._chest_axes, geometry.axes_along(up, self._chest_axes[0]))
-        return turn._replace(twist=np.full(self._motion.frames, np.nan))
+        turn = _turn(parent, geometry.axes_along(up, parent[0]))
+        return turn._replace(twist=np.full(self.motion.frames, np.nan))
 
     @cached_property
     def _chest_axes(self) -> Floats:
-        if self._motion.oriented[Part.CHEST]:
+        if self.motion.oriented[Part.CHEST]:
             return self._axes(Part.CHEST, Joint.NECK)
         points = self._points
         return geometry.axes_along(
@@ -189,7 +277,7 @@ class Body:
     def _heading(self) -> Floats:
         # Some rigs put both hip joints in one place. An unmeasured width fails this test too.
         apart = self.width("hip") > self.trunk / 20
-        if not apart and self._motion.oriented[Part.PELVIS]:
+        if not apart and self.motion.oriented[Part.PELVIS]:
             leftward = self._axes(Part.PELVIS, Joint.PELVIS)[0]
         else:
             leftward = self._points[Joint.LEFT_HIP] - self._points[Joint.RIGHT_HIP]
@@ -205,14 +293,14 @@ class Body:
     def _limb_bounds(self) -> Floats:
         """(highest and lowest, limbs, 3, frames), without the limbs' shoulders and hips."""
         limbs = self._local[Joint.LEFT_SHOULDER :].reshape(4, 4, 3, -1)[:, 1:]
-        bounds = np.empty((2, 4, 3, self._motion.frames))
+        bounds = np.empty((2, 4, 3, self.motion.frames))
         limbs.max(axis=1, out=bounds[0])
         limbs.min(axis=1, out=bounds[1])
         return bounds
 
     def _axes(self, part: Part, joint: Joint) -> Floats:
         """A part's measured axes, in the frames where the joint that carries it was seen."""
-        motion = self._motion
+        motion = self.motion
         numbers = np.ascontiguousarray(motion.orientations, np.float32).reshape(motion.frames, -1)
         known = motion.measured[:, joint, None].repeat(3, axis=1)
         return geometry.gather(numbers, known, np.arange(9 * part, 9 * part + 3), 3)

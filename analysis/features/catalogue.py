@@ -1,8 +1,19 @@
 """The features of MLBNS: cues crossed with measures, under the thesis's names (appendix E)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from analysis.features.cues import CUES
+from analysis.features.cues import CUES, Cue
+
+POSTURE, CHANGE, DYNAMICS = "posture", "postural change", "movement dynamics"
+
+
+class Statistic(NamedTuple):
+    """What is taken of a cue. `{}` stands for the cue's definition, and for its unit."""
+
+    wording: str
+    unit: str = "{}"
+    aspect: str = DYNAMICS
 
 
 @dataclass(frozen=True)
@@ -11,40 +22,47 @@ class Feature:
     level: str  # anatomical: global, body-part, semi-global or local
     body: str
     direction: str
-    measure: str  # posture or movement, as the name begins
+    measure: str  # as the name begins
+    aspect: str  # the thesis's third level: posture, postural change or movement dynamics
     unit: str
     definition: str
-    cue: str  # a key of `CUES`
-    statistic: str  # what is taken of the cue's track: a key of `_STATISTICS`
+    cue: Cue = field(repr=False)
+    statistic: str  # what is taken of the cue's track, by the name that the extractor knows
 
 
-# The wording of the definition, and of the unit, given the cue's.
-_STATISTICS = {
-    "Peak": ("Mean of the peaks of {}.", "{}"),
-    "Trough": ("Mean of the troughs of {}.", "{}"),
-    "STD": ("Standard deviation of {}.", "{}"),
-    "Speed": ("Highest speed of {}.", "{}/s"),
-    "Acc": ("Highest acceleration of {}.", "{}/s²"),
-    "Corr": ("Pearson's correlation between {}.", "r"),
-    "Occ": ("Share of the frames in which {} is positive.", "share of frames"),
+# Level, body and direction.
+Tags = tuple[str, str, str]
+
+
+def feature(name: str, tags: Tags, cue: Cue, statistic: str, taken: Statistic) -> Feature:
+    described = (
+        taken.unit.format(cue.unit).replace("/s/s", "/s²"),
+        taken.wording.format(cue.definition),
+    )
+    return Feature(name, *tags, name.split("-")[0], taken.aspect, *described, cue, statistic)
+
+
+STATISTICS = {
+    "Peak": Statistic("Mean of the peaks of {}.", aspect=POSTURE),
+    "Trough": Statistic("Mean of the troughs of {}.", aspect=POSTURE),
+    "STD": Statistic("Standard deviation of {}.", aspect=CHANGE),
+    "Speed": Statistic("Highest speed of {}.", "{}/s"),
+    "Acc": Statistic("Highest acceleration of {}.", "{}/s²"),
+    "Corr": Statistic("Pearson's correlation between {}.", "r"),
+    "Occ": Statistic("Share of the frames in which {} is positive.", "share of frames", POSTURE),
 }
 _USUAL_STATISTIC = {"Post": "Peak", "SymOcc": "Occ", "CrossOcc": "Occ"}
 
-# Level, body and direction.
-_Tags = tuple[str, str, str]
 
-
-def _features(tags: _Tags, measures: str, name: str, cue: str, taken: str = "") -> list[Feature]:
+def _features(tags: Tags, measures: str, name: str, cue: str, taken: str = "") -> list[Feature]:
     found = []
     for measure in measures.split():
-        statistic = taken or _USUAL_STATISTIC.get(measure, measure)
-        wording, unit = _STATISTICS[statistic]
-        described = unit.format(CUES[cue].unit), wording.format(CUES[cue].definition)
-        found.append(Feature(f"{measure}-{name}", *tags, measure, *described, cue, statistic))
+        key = taken or _USUAL_STATISTIC.get(measure, measure)
+        found.append(feature(f"{measure}-{name}", tags, CUES[cue], key, STATISTICS[key]))
     return found
 
 
-def _cue(tags: _Tags, name: str, cue: str) -> list[Feature]:
+def _cue(tags: Tags, name: str, cue: str) -> list[Feature]:
     """The usual four. The posture of a cue that has a side is taken from its size."""
     size = f"{cue}-size" if f"{cue}-size" in CUES else cue
     return _features(tags, "Post", name, size) + _features(tags, "STD Speed Acc", name, cue)

@@ -27,6 +27,7 @@ class Cue:
     definition: str  # a noun phrase
     track: Callable[[Body], Floats] = field(repr=False)  # (frames,), or (2, frames) to correlate
     unit: str = REACH
+    smoothed: bool = False  # whether the track comes smoothed already, as a speed does
 
 
 def _sides(pair: Floats) -> Floats:
@@ -99,7 +100,7 @@ def _paths(joint: str, axis: int) -> Cue:
     )
 
 
-def _either_way(cue: Cue) -> Cue:
+def either_way(cue: Cue) -> Cue:
     return Cue(f"{cue.definition}, to either side", lambda b: abs(cue.track(b)), cue.unit)
 
 
@@ -207,6 +208,6 @@ CUES: dict[str, Cue] = {
     "knees-flexion": Cue("the knees' mean flexion", lambda b: _sides(b.knees), RADIANS),
 }
 CUES |= {
-    f"{name}-size": _either_way(CUES[name])
+    f"{name}-size": either_way(CUES[name])
     for name in ("torso-lean", "torso-twist", "head-lean", "head-twist")
 }

@@ -12,6 +12,7 @@ from analysis.features.geometry import Floats
 from corpus.motion.compiling import compiled
 
 GAP_LIMIT = 0.1  # the largest share of a clip's frames that a cue may lack
+WIDENED_GAP_LIMIT = 0.2  # the same once smoothing has widened each gap
 GRID = 60.0  # Hz: every track is smoothed onto this one rate
 SMOOTHING = 0.04  # seconds: the kernel's deviation, which puts its half-power point at 6 Hz
 SHORTEST = 0.2  # seconds: a shorter clip has a posture, but no measurable change

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from analysis.features.catalogue import MLBNS, WHOLE_BODY, Feature
+from analysis.features.extended import EXTENDED
+from analysis.features.temporal import TEMPORAL
 
 if TYPE_CHECKING:
     import numpy as np
@@ -41,5 +43,10 @@ class FeatureSet:
 
 SETS: dict[str, FeatureSet] = {
     each.name: each
-    for each in (FeatureSet("mlbns", 1, MLBNS), FeatureSet("whole-body", 1, WHOLE_BODY))
+    for each in (
+        FeatureSet("mlbns", 1, MLBNS),
+        FeatureSet("whole-body", 1, WHOLE_BODY),
+        FeatureSet("temporal", 1, TEMPORAL),
+        FeatureSet("extended", 1, EXTENDED),
+    )
 }

@@ -48,10 +48,10 @@ def _dance(seed, rate=60.0, seconds=4):
     return _puppet(len(time), rate, **turns)
 
 
-def _measure(motion):
+def _measure(motion, sets=("mlbns", "whole-body")):
     return {
         name: value
-        for each in SETS.values()
+        for each in map(SETS.get, sets)
         for name, value in zip(each.names, each.compute(motion), strict=True)
     }
 
@@ -68,5 +68,5 @@ def dance():
 
 @pytest.fixture(scope="session")
 def measure():
-    """All 130 features of a motion, by name."""
+    """A motion's features by name: the 130 of MLBNS, unless other sets are named."""
     return _measure

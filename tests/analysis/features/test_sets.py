@@ -15,7 +15,7 @@ from corpus.motion.model import JOINT_NAMES, Part
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-FEATURES = [feature for each in SETS.values() for feature in each.features]
+FEATURES = [*SETS["mlbns"].features, *SETS["whole-body"].features]
 SEEDS = st.integers(0, 1000)
 TIPS = "head_top", "left_hand", "right_hand", "left_toe", "right_toe"
 
@@ -52,6 +52,8 @@ def test_every_feature_is_described():
     assert {name: len(each.names) for name, each in SETS.items()} == {
         "mlbns": 114,
         "whole-body": 16,
+        "temporal": 160,
+        "extended": 434,
     }
     assert len({feature.definition for feature in FEATURES}) == 130
     units = {feature.name: feature.unit for feature in FEATURES}
