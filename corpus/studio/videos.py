@@ -126,6 +126,11 @@ def cut_again(video: ReferenceVideo) -> None:
     video.save(update_fields=["job"])
 
 
+def follow_segments(recording: int) -> None:
+    for video in ReferenceVideo.objects.filter(recording=recording):
+        cut_again(video)
+
+
 def _wanted(pk: int) -> tuple[ReferenceVideo | None, list[VideoCut]]:
     video = ReferenceVideo.objects.filter(pk=pk).first()
     return video, cuts_of(video) if video else []

@@ -1,5 +1,5 @@
 """Preparing and running recording sessions."""
 
-from django.urls import URLPattern
+from frontend.console.studio import logs, material, sheets, videos
 
-urls: list[URLPattern] = []
+urls = [*logs.urls, *material.urls, *sheets.urls, *videos.urls]

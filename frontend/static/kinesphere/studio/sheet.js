@@ -1,0 +1,3 @@
+import { the } from "../dom.js";
+
+the("#print", HTMLButtonElement).addEventListener("click", () => print());
