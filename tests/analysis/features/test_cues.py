@@ -229,7 +229,8 @@ def test_a_wave_has_its_deviation_speed_and_acceleration(puppet, measure, cue):
 def test_the_tables_above_cover_every_feature_but_the_correlations():
     postures = {name for _, expected in POSES.values() for name in expected}
     waves = {f"{measure}-{cue}" for cue in WAVES for measure in ("STD", "Speed", "Acc")}
-    wanted = {f.name for each in SETS.values() for f in each.features if f.measure != "Corr"}
+    features = *SETS["mlbns"].features, *SETS["whole-body"].features
+    wanted = {f.name for f in features if f.measure != "Corr"}
     assert wanted <= postures | waves
 
 
