@@ -111,6 +111,7 @@ class Migration(migrations.Migration):
                 ("files", models.JSONField()),
                 ("published_at", models.DateTimeField()),
                 ("actors", models.ManyToManyField(related_name="+", to="corpus.actor")),
+                ("raters", models.ManyToManyField(related_name="+", to="studies.participant")),
                 (
                     "study",
                     models.ForeignKey(

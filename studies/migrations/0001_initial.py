@@ -31,13 +31,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("simulated", models.BooleanField(default=False)),
+                ("recruiter", models.CharField(default="open", max_length=20)),
+                ("settings", models.JSONField(default=dict)),
             ],
             options={
                 "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name="Participant",
+            name="Payout",
             fields=[
                 (
                     "id",
@@ -46,51 +48,28 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "token",
+                    "kind",
                     models.CharField(
-                        default=studies.models.studies.new_secret, max_length=32, unique=True
+                        choices=[("approvals", "Approvals"), ("bonuses", "Bonuses")], max_length=10
                     ),
                 ),
-                ("consented_at", models.DateTimeField(auto_now_add=True)),
-                ("reserved_until", models.DateTimeField(null=True)),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("completion_code", models.CharField(blank=True, max_length=16)),
+                ("size", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "pool",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="participants",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="payouts",
                         to="studies.pool",
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="SavedStyle",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=100)),
-                ("settings", models.JSONField(default=dict)),
-                (
-                    "lab",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="styles",
-                        to="labs.lab",
-                    ),
-                ),
-            ],
             options={
-                "ordering": ["name"],
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name="StagedAction",
+            name="Invitation",
             fields=[
                 (
                     "id",
@@ -98,14 +77,13 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("key", models.CharField(max_length=64)),
-                ("staging", models.JSONField()),
+                ("code", models.CharField(max_length=32, unique=True)),
                 (
-                    "corpus",
+                    "pool",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="corpus.corpus",
+                        related_name="invitations",
+                        to="studies.pool",
                     ),
                 ),
             ],
@@ -186,34 +164,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Quota",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("taken", models.PositiveIntegerField(default=0)),
-                (
-                    "pool",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="quotas",
-                        to="studies.pool",
-                    ),
-                ),
-                (
-                    "stimulus",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="studies.stimulus",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Item",
             fields=[
                 (
@@ -222,6 +172,24 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("rating", "Rated"),
+                            ("practice", "Practice"),
+                            ("gold", "Gold"),
+                            ("catch", "Catch"),
+                            ("repeat", "Repeat"),
+                        ],
+                        default="rating",
+                        max_length=10,
+                    ),
+                ),
+                ("condition", models.JSONField(default=dict)),
+                ("group", models.PositiveSmallIntegerField(default=0)),
+                ("block", models.PositiveIntegerField(default=0)),
+                ("expected", models.JSONField(default=dict)),
                 (
                     "stimulus",
                     models.ForeignKey(
@@ -245,15 +213,18 @@ class Migration(migrations.Migration):
                 (
                     "state",
                     models.CharField(
-                        choices=[("draft", "Draft"), ("running", "Running"), ("closed", "Closed")],
+                        choices=[
+                            ("draft", "Draft"),
+                            ("running", "Running"),
+                            ("paused", "Paused"),
+                            ("closed", "Closed"),
+                        ],
                         default="draft",
                         max_length=10,
                     ),
                 ),
                 ("design", models.JSONField()),
                 ("selection", models.JSONField(default=dict)),
-                ("ratings_per_clip", models.PositiveSmallIntegerField(default=24)),
-                ("clips_per_rater", models.PositiveSmallIntegerField(default=16)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("launched_at", models.DateTimeField(null=True)),
                 (
@@ -293,6 +264,85 @@ class Migration(migrations.Migration):
                 to="studies.study",
             ),
         ),
+        migrations.CreateModel(
+            name="Participant",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=studies.models.studies.new_secret, max_length=32, unique=True
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("active", "Rating"),
+                            ("lapsed", "Dropped out"),
+                            ("finished", "Finished"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="active",
+                        max_length=10,
+                    ),
+                ),
+                ("consented_at", models.DateTimeField(auto_now_add=True)),
+                ("seen_at", models.DateTimeField()),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("withdraw_by", models.DateField()),
+                ("demographics", models.JSONField(null=True)),
+                ("failed_checks", models.PositiveSmallIntegerField(default=0)),
+                ("flags", models.JSONField(default=list)),
+                ("exclusion", models.CharField(blank=True, max_length=300)),
+                ("decisions", models.JSONField(default=list)),
+                ("recruiter", models.CharField(max_length=20)),
+                ("worker", models.CharField(blank=True, max_length=200)),
+                ("submission", models.CharField(blank=True, max_length=200)),
+                ("completion_code", models.CharField(blank=True, max_length=40)),
+                ("withheld", models.BooleanField(default=False)),
+                ("bonus", models.DecimalField(decimal_places=2, default=0, max_digits=8)),
+                (
+                    "approval",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="approved",
+                        to="studies.payout",
+                    ),
+                ),
+                (
+                    "bonus_payout",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="rewarded",
+                        to="studies.payout",
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="participants",
+                        to="studies.pool",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="participants",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="item",
             name="study",
@@ -303,6 +353,27 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("event", models.CharField(max_length=20)),
+                ("count", models.PositiveIntegerField(default=0)),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tallies",
+                        to="studies.pool",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Trial",
             fields=[
                 (
@@ -311,9 +382,35 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("rating", "Rated"),
+                            ("practice", "Practice"),
+                            ("gold", "Gold"),
+                            ("catch", "Catch"),
+                            ("repeat", "Repeat"),
+                        ],
+                        default="rating",
+                        max_length=10,
+                    ),
+                ),
                 ("position", models.PositiveSmallIntegerField()),
+                ("instructed", models.PositiveSmallIntegerField(null=True)),
+                ("spare", models.BooleanField(default=False)),
                 ("answers", models.JSONField(null=True)),
+                ("passed", models.BooleanField(null=True)),
+                ("playback", models.JSONField(default=dict)),
                 ("rated_at", models.DateTimeField(null=True)),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="trials",
+                        to="studies.item",
+                    ),
+                ),
                 (
                     "participant",
                     models.ForeignKey(
@@ -333,7 +430,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="VideoUpload",
+            name="Quota",
             fields=[
                 (
                     "id",
@@ -341,37 +438,31 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("folder", models.TextField()),
-                ("pattern", models.CharField(blank=True, max_length=200)),
-                ("sheet_name", models.TextField(blank=True)),
-                ("sheet", models.BinaryField(default=b"")),
-                ("labels", models.JSONField(default=dict)),
-                ("missing", models.JSONField(default=list)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("wanted", models.PositiveIntegerField()),
+                ("taken", models.PositiveIntegerField(default=0)),
                 (
-                    "corpus",
+                    "item",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="video_uploads",
-                        to="corpus.corpus",
+                        related_name="quotas",
+                        to="studies.item",
                     ),
                 ),
                 (
-                    "job",
+                    "pool",
                     models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="labs.job",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="quotas",
+                        to="studies.pool",
                     ),
                 ),
             ],
             options={
-                "abstract": False,
+                "constraints": [models.UniqueConstraint(fields=("pool", "item"), name="one_quota")],
             },
         ),
         migrations.CreateModel(
-            name="VideoFile",
+            name="SavedStyle",
             fields=[
                 (
                     "id",
@@ -379,51 +470,53 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.TextField()),
-                ("digest", models.CharField(max_length=64)),
-                ("labels", models.JSONField(default=dict)),
+                ("name", models.CharField(max_length=100)),
+                ("settings", models.JSONField(default=dict)),
                 (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("pending", "Pending"),
-                            ("imported", "Imported"),
-                            ("duplicate", "Duplicate"),
-                            ("failed", "Failed"),
-                        ],
-                        default="pending",
-                        max_length=10,
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("same_as", models.TextField(blank=True)),
-                (
-                    "upload",
+                    "lab",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="files",
-                        to="studies.videoupload",
+                        related_name="styles",
+                        to="labs.lab",
                     ),
                 ),
             ],
+            options={
+                "ordering": ["name"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("lab"),
+                        django.db.models.functions.text.Lower("name"),
+                        name="style_name_is_unique",
+                    )
+                ],
+            },
         ),
-        migrations.AddIndex(
-            model_name="participant",
-            index=models.Index(
-                fields=["pool", "reserved_until"], name="studies_par_pool_id_9fb91a_idx"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="savedstyle",
-            constraint=models.UniqueConstraint(
-                models.F("lab"),
-                django.db.models.functions.text.Lower("name"),
-                name="style_name_is_unique",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="stagedaction",
-            constraint=models.UniqueConstraint(fields=("corpus", "key"), name="staged_once"),
+        migrations.CreateModel(
+            name="StagedAction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=64)),
+                ("staging", models.JSONField()),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.corpus",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("corpus", "key"), name="staged_once")
+                ],
+            },
         ),
         migrations.AddConstraint(
             model_name="stimulus",
@@ -436,23 +529,45 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
-            model_name="quota",
-            constraint=models.UniqueConstraint(fields=("pool", "stimulus"), name="one_quota"),
-        ),
-        migrations.AddConstraint(
-            model_name="study",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("clips_per_rater__gt", 0), ("ratings_per_clip__gt", 0)),
-                name="study_has_work",
-            ),
-        ),
-        migrations.AddConstraint(
             model_name="pool",
             constraint=models.UniqueConstraint(fields=("study", "name"), name="pool_is_unique"),
         ),
         migrations.AddConstraint(
+            model_name="pool",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("simulated", False), ("recruiter", "open"), _connector="OR"),
+                name="simulated_pool_is_open",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="participant",
+            index=models.Index(
+                fields=["pool", "state", "seen_at"], name="studies_par_pool_id_39b69d_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("worker", ""), _negated=True),
+                fields=("study", "recruiter", "worker"),
+                name="no_twins",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="participant",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("bonus__gte", 0)), name="bonus_is_not_negative"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="item",
-            constraint=models.UniqueConstraint(fields=("study", "stimulus"), name="shown_once"),
+            constraint=models.UniqueConstraint(
+                fields=("study", "stimulus", "condition"), name="shown_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="tally",
+            constraint=models.UniqueConstraint(fields=("pool", "event"), name="one_tally"),
         ),
         migrations.AddConstraint(
             model_name="trial",
@@ -463,7 +578,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="trial",
             constraint=models.UniqueConstraint(
-                fields=("participant", "stimulus"), name="seen_once"
+                fields=("participant", "stimulus", "role"), name="seen_once"
             ),
         ),
         migrations.AddConstraint(
