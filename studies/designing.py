@@ -1,124 +1,138 @@
 """A study from its draft to its close."""
 
-from dataclasses import asdict, dataclass, field
-
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from corpus.models import Actor, Consent, Corpus, Segment
+from corpus.models import Corpus, Segment
 from labs import jobs
 from labs.errors import InputError
-from labs.models import Job
-from studies.avatar.style import Style
-from studies.design import Design, emilya
-from studies.models import Pool, Quota, Study
-from studies.sampling.allocation import Candidate
-from studies.sampling.stratified import sample
+from studies.design import Design
+from studies.items import recipe
+from studies.models import Pool, Study
+from studies.readiness import obstacles
+from studies.running import places, quality
+from studies.selection import Selection, pick
+
+OPEN_LINK = "Open link"
 
 
-@dataclass(frozen=True)
-class Selection:
-    """Ids to filter by, where an empty list keeps all, and the sample to draw from what is left."""
-
-    actors: list[int] = field(default_factory=list)
-    emotions: list[int] = field(default_factory=list)
-    actions: list[int] = field(default_factory=list)
-    per_cell: int | None = 1
-    most: int | None = None
-    seed: int = 0
-
-
-def pick(corpus: Corpus, selection: Selection) -> list[int]:
-    """The segments that a selection gives. Those without an emotion cannot be scored."""
-    clips = (
-        Segment.objects.clips(corpus).exclude(emotion=None).order_by("recording__digest", "start")
-    )
-    filters = {
-        "recording__actor__in": selection.actors,
-        "emotion__in": selection.emotions,
-        "action__in": selection.actions,
-    }
-    clips = clips.filter(**{lookup: ids for lookup, ids in filters.items() if ids})
-    rows = clips.values_list("pk", "recording__actor", "emotion", "action")
-    candidates = [Candidate(pk, tuple(traits)) for pk, *traits in rows]
-    return sample(candidates, selection.per_cell, selection.most, selection.seed)
+def emotions_of(corpus: Corpus) -> list[str]:
+    """Those that some clip shows."""
+    shown = corpus.emotions.filter(segments__in=Segment.objects.clips(corpus, videos=True))
+    if names := list(shown.distinct().values_list("name", flat=True)):
+        return names
+    raise InputError("No clip of this corpus has an emotion label yet.")
 
 
 @transaction.atomic
-def create_study(study: Study, selection: Selection, style: Style) -> Study:
-    """Save `study` as a draft of the Emilya design, and start rendering its stimuli."""
-    corpus = study.corpus
-    segments = pick(corpus, selection)
-    if not segments:
-        raise InputError("No clip with an emotion label fits this choice.")
-    emotions = corpus.emotions.filter(segments__in=Segment.objects.clips(corpus)).distinct()
-    study.design = emilya(emotion.name for emotion in emotions).dump()
-    study.selection = asdict(selection)
-    study.save()
-    study.job = jobs.enqueue(
-        corpus.lab,
-        "render",
-        f"Render stimuli for {study}",
-        corpus=corpus.pk,
-        segments=segments,
-        style=asdict(style),
-        study=study.pk,
-    )
-    study.save(update_fields=["job"])
+def create_study(corpus: Corpus, title: str, design: Design, selection: Selection) -> Study:
+    """A draft with an open link. Its stimuli start rendering."""
+    study = corpus.studies.create(title=title, design=design.dump(), selection=selection.dump())
+    study.pools.create(name=OPEN_LINK)
+    prepare(study)
     return study
 
 
-def _draft(study: Study) -> QuerySet[Study]:
-    return Study.objects.filter(pk=study.pk, state=Study.State.DRAFT)
+def clone(study: Study) -> Study:
+    """The same design and choice of clips, without pools or raters."""
+    title = f"{study.title[:190]} (copy)"
+    return create_study(study.corpus, title, study.plan, Selection.load(study.selection))
 
 
-def revise(study: Study, design: Design) -> None:
-    if not _draft(study).update(design=design.dump()):
-        raise InputError("A launched study's design is frozen.")
+def _locked_draft(study: Study) -> Study:
+    draft = Study.objects.select_for_update().get(pk=study.pk)
+    if draft.state != Study.State.DRAFT:
+        raise InputError("A launched study is frozen, and kept with its ratings. Clone it instead.")
+    return draft
 
 
-def delete_draft(study: Study) -> None:
-    if not _draft(study).delete()[0]:
-        raise InputError("A launched study is kept, with its ratings.")
+def _forget_pilots(draft: Study) -> None:
+    """Only simulated raters can have taken a draft."""
+    draft.participants.all().delete()
+    draft.pools.filter(simulated=True).delete()
+
+
+@transaction.atomic
+def prepare(study: Study) -> None:
+    """Draw the clips from the corpus as it is now, and render what is missing."""
+    _forget_pilots(_locked_draft(study))
+    if not pick(study.corpus, Selection.load(study.selection)):
+        raise InputError("No clip with an emotion label fits this choice.")
     if study.job:
         jobs.cancel(study.job.chain)
-
-
-def obstacles(study: Study) -> list[str]:
-    """What stands in the way of a launch."""
-    found = []
-    stimuli = study.stimuli.all()
-    rendering = study.job is not None and study.job.state != Job.State.DONE
-    if rendering or not stimuli.exists() or stimuli.filter(duration=None).exists():
-        found.append("The stimuli are not all rendered yet.")
-    shown = Actor.objects.filter(recordings__segments__stimuli__in=stimuli)
-    if lacking := shown.filter(consent__lt=Consent.RATING).distinct():
-        codes = ", ".join(actor.code for actor in lacking)
-        found.append(f"No consent to be shown to raters is recorded for {codes}.")
-    return found
+    title = f"Render stimuli for {study}"
+    study.job = jobs.enqueue(study.corpus.lab, "items", title, study=study.pk, recipe=recipe(study))
+    study.save(update_fields=["job"])
 
 
 @transaction.atomic
-def launch(study: Study) -> Pool:
-    """Freeze the design and open the study's link."""
-    if found := obstacles(study):
+def revise(
+    study: Study, design: Design | None = None, selection: Selection | None = None, title: str = ""
+) -> None:
+    """Change a draft. A pilot's answers do not outlive the design that they were given to."""
+    draft = _locked_draft(study)
+    _forget_pilots(draft)
+    before = recipe(draft)
+    draft.plan = design or draft.plan
+    draft.design, draft.title = draft.plan.dump(), title or draft.title
+    draft.selection = selection.dump() if selection else draft.selection
+    draft.save()
+    if recipe(draft) != before:
+        prepare(draft)
+
+
+@transaction.atomic
+def delete_draft(study: Study) -> None:
+    draft = _locked_draft(study)
+    if draft.job:
+        jobs.cancel(draft.job.chain)
+    _forget_pilots(draft)
+    draft.delete()
+
+
+@transaction.atomic
+def launch(study: Study) -> None:
+    """Freeze the design and open the pools' links."""
+    draft = _locked_draft(study)
+    if found := obstacles(draft):
         raise InputError(" ".join(found))
-    if not _draft(study).update(state=Study.State.RUNNING, launched_at=timezone.now()):
-        raise InputError("This study has been launched already.")
-    study.refresh_from_db()
-    return open_pool(study, "Open link")
+    study.state, study.launched_at = Study.State.RUNNING, timezone.now()
+    study.save(update_fields=["state", "launched_at"])
+    for pool in draft.pools.filter(simulated=False):
+        places.open_quotas(pool)
 
 
 @transaction.atomic
-def open_pool(study: Study, name: str, simulated: bool = False) -> Pool:
-    pool, new = study.pools.get_or_create(name=name, simulated=simulated)
-    if new:
-        Quota.objects.bulk_create(Quota(pool=pool, stimulus=each) for each in study.stimuli.all())
+def add_pool(pool: Pool) -> Pool:
+    """Save a new pool. It rates every clip to the full target, beside the others (Fourati 8.7)."""
+    study = pool.study = Study.objects.select_for_update().get(pk=pool.study_id)
+    if study.pools.filter(name__iexact=pool.name).exists():
+        raise InputError(f"There is a pool named {pool.name} already.")
+    pool.save()
+    if pool.simulated or study.state != Study.State.DRAFT:
+        places.open_quotas(pool)
     return pool
 
 
-def set_open(study: Study, is_open: bool) -> None:
-    """Closing turns newcomers away. Those who have begun can finish."""
+def pilot_pool(study: Study) -> Pool:
+    """The pool of simulated raters, which a draft may have too."""
+    if study.state == Study.State.DRAFT and (found := obstacles(study)):
+        raise InputError(" ".join(found))
+    known = study.pools.filter(simulated=True).first()
+    return known or add_pool(Pool(study=study, name="Simulated raters", simulated=True))
+
+
+@transaction.atomic
+def remove_pool(pool: Pool) -> None:
+    places.lock(pool)
+    if pool.participants.exists():
+        raise InputError("A pool that has participants is kept.")
+    pool.delete()
+
+
+def set_state(study: Study, state: Study.State) -> None:
+    """Pause, resume or close. Only entry closes: those who have begun can finish."""
+    assert state != Study.State.DRAFT
     launched = Study.objects.filter(pk=study.pk).exclude(state=Study.State.DRAFT)
-    launched.update(state=Study.State.RUNNING if is_open else Study.State.CLOSED)
+    if launched.update(state=state) and state == Study.State.CLOSED:
+        quality.compare_with_crowd(study)

@@ -1,104 +1,169 @@
-"""A participant's way through a study, from consent to completion code."""
+"""A participant's way through a study, from consent to completion code or withdrawal."""
 
-import secrets
-from collections import Counter
 from collections.abc import Mapping
-from datetime import timedelta
-from random import SystemRandom
+from datetime import date, timedelta
+from random import Random, SystemRandom
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpus.models import Consent
 from labs.errors import InputError
-from studies.design import Design
-from studies.models import Participant, Pool, Study, Trial
-from studies.sampling.allocation import Candidate, allocate
+from studies.design.model import cleaned
+from studies.models import Item, Participant, Pool, Role, Study, Trial
+from studies.recruiters import recruiter_of
+from studies.recruiters.base import ANYONE, Arrival, Outcome, Refused
+from studies.running import places, quality
+from studies.running.evidence import clean_evidence
+from studies.sampling.session import Step, plan_session
 
-RESERVATION = timedelta(minutes=30)  # since the participant's last answer
-_CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
-_MAY_BE_SHOWN = {"stimulus__segment__recording__actor__consent__gte": Consent.RATING}
-
-
-class NoPlace(InputError):
-    """The study takes nobody now."""
-
-
-def _lock(pool: Pool) -> None:
-    """Whatever changes a pool's quotas holds this first, and only then a participant's row."""
-    Pool.objects.select_for_update(no_key=True).get(pk=pool.pk)
+State = Participant.State
+# Prolific's policy lets nobody be rejected for fewer, whatever the study's own rule for their data.
+FAILURES_TO_REPORT = 2
 
 
-def _count(pool: Pool, trials: QuerySet[Trial], step: int) -> None:
-    by_times: dict[int, list[int]] = {}
-    for stimulus, times in Counter(trials.values_list("stimulus", flat=True)).items():
-        by_times.setdefault(times, []).append(stimulus)
-    for times, stimuli in by_times.items():
-        pool.quotas.filter(stimulus__in=stimuli).update(taken=F("taken") + step * times)
+def withdrawal_date(study: Study) -> date:
+    """For someone who consents today."""
+    return timezone.now().date() + timedelta(days=study.plan.withdrawal_days)
 
 
-def _release_lapsed(pool: Pool) -> None:
-    lapsed = pool.participants.select_for_update().filter(reserved_until__lt=timezone.now())
-    if ids := list(lapsed.values_list("pk", flat=True)):
-        _count(pool, Trial.objects.filter(participant__in=ids, rated_at=None), -1)
-        Participant.objects.filter(pk__in=ids).update(reserved_until=None)
+def require_open(pool: Pool) -> None:
+    state = pool.study.state
+    if state != Study.State.RUNNING and not pool.simulated:
+        raise Refused("paused" if state == Study.State.PAUSED else "closed")
 
 
-@transaction.atomic
-def enrol(pool: Pool, token: str) -> Participant:
-    """Admit someone who has consented, and reserve their clips. A token is admitted only once."""
-    _lock(pool)
-    if known := pool.participants.filter(token=token).first():
-        return known
-    study = pool.study
-    if study.state != Study.State.RUNNING:
-        raise NoPlace("This study is closed.")
-    _release_lapsed(pool)
-    labels = (f"stimulus__segment__{label}" for label in ("recording__actor", "emotion", "action"))
-    wanting = pool.quotas.filter(taken__lt=study.ratings_per_clip, **_MAY_BE_SHOWN)
-    candidates = [
-        Candidate(stimulus, tuple(traits), taken)
-        for stimulus, taken, *traits in wanting.values_list("stimulus", "taken", *labels)
+def known(pool: Pool, token: str, arrival: Arrival) -> Participant | None:
+    """The visitor's session, if they have one: by their worker id where there is one."""
+    if not arrival.worker:
+        return pool.participants.filter(token=token).first()
+    twin = pool.study.participants.filter(recruiter=pool.recruiter, worker=arrival.worker).first()
+    # A worker id is no secret, so it alone opens nobody's session where a submission's comes too.
+    if twin and (twin.submission, twin.pool_id) != (arrival.submission, pool.pk):
+        raise Refused("taken_part")
+    return twin
+
+
+def session_for(study: Study, rated: list[int], random: Random) -> list[Trial]:
+    """Unsaved trials: the rated items, with their group's practice, gold and catch clips."""
+    group = Item.objects.filter(pk=rated[0]).values("group")
+    wanted = Q(pk__in=rated) | (Q(group__in=group) & ~Q(role=Role.RATING))
+    items = study.items.filter(wanted).order_by("pk").in_bulk()
+    extras = [Step(pk, item.role) for pk, item in items.items() if item.role != Role.RATING]
+    steps = plan_session(rated, extras, study.plan.repeats, study.plan.instructed_checks, random)
+    return [
+        Trial(
+            item=items[step.item],
+            stimulus_id=items[step.item].stimulus_id,
+            role=step.role,
+            instructed=step.instructed,
+            position=position,
+        )
+        for position, step in enumerate(steps, 1)
     ]
-    stimuli = allocate(candidates, study.clips_per_rater, SystemRandom())
-    if not stimuli:
-        raise NoPlace("This study has all the participants that it needs at the moment.")
-    participant = pool.participants.create(token=token, reserved_until=timezone.now() + RESERVATION)
-    Trial.objects.bulk_create(
-        Trial(participant=participant, stimulus_id=stimulus, position=position)
-        for position, stimulus in enumerate(stimuli, 1)
-    )
-    _count(pool, participant.trials.all(), +1)
+
+
+def enrol(pool: Pool, token: str, arrival: Arrival = ANYONE) -> Participant:
+    """Admit someone who has consented, and reserve their clips. Nobody is admitted twice."""
+    places.release_lapsed(pool)
+    with transaction.atomic():
+        if arrival.worker:  # who may be arriving in another pool too
+            Study.objects.select_for_update(no_key=True).only("pk").get(pk=pool.study_id)
+        places.lock(pool)
+        if participant := known(pool, token, arrival):
+            return participant
+        require_open(pool)
+        random = SystemRandom()
+        rated = places.choose_items(pool, random)
+        if not rated:
+            raise Refused("full")
+        participant = pool.participants.create(
+            study=pool.study,
+            token=token,
+            recruiter=pool.recruiter,
+            worker=arrival.worker,
+            submission=arrival.submission,
+            seen_at=timezone.now(),
+            withdraw_by=withdrawal_date(pool.study),
+        )
+        trials = session_for(pool.study, rated, random)
+        for trial in trials:
+            trial.participant = participant
+        Trial.objects.bulk_create(trials)
+        places.count_places(participant, +1)
     return participant
+
+
+def _touch(participant: Participant, **changes: object) -> bool:
+    """Renew their reservation, if they hold one. In a transaction, that also locks their row."""
+    active = Participant.objects.filter(pk=participant.pk, state=State.ACTIVE)
+    return bool(active.update(seen_at=timezone.now(), **changes))
+
+
+def describe(participant: Participant, raw: Mapping[str, object]) -> None:
+    answers = cleaned(participant.pool.study.plan.demographics, raw)
+    if not _touch(participant, demographics=answers):
+        places.come_back(participant)
+        _touch(participant, demographics=answers)
 
 
 def showable(participant: Participant) -> QuerySet[Trial]:
     """Their trials, less those of actors who have taken back their consent."""
-    return participant.trials.filter(**_MAY_BE_SHOWN).order_by("position")
+    return participant.trials.filter(**{places.SHOWN_WITH: Consent.RATING}).order_by("position")
+
+
+def rate(participant: Participant, trial: Trial, raw: Mapping[str, object]) -> None:
+    """Store a trial's answers. Sending them again changes nothing: the first answers stand."""
+    design = participant.pool.study.plan
+    answers = cleaned(design.questions, raw)
+    rating = {
+        "answers": answers,
+        "passed": quality.passes(design, trial, answers, raw.get("instructed")),
+        "playback": clean_evidence(raw.get("_playback")),
+        "rated_at": timezone.now(),
+    }
+
+    @transaction.atomic
+    def store() -> bool:
+        if active := _touch(participant):
+            Trial.objects.filter(pk=trial.pk, rated_at=None).update(**rating)
+        return active
+
+    if not store():
+        places.come_back(participant)
+        store()
+
+
+def outcome_of(participant: Participant) -> Outcome:
+    needed = max(FAILURES_TO_REPORT, participant.pool.study.plan.failures_to_exclude)
+    return "failed_checks" if participant.failed_checks >= needed else "completed"
 
 
 def remaining(participant: Participant) -> list[Trial]:
-    """The trials still to rate. Once there are none, the participant has a completion code."""
+    """The trials still to rate. Once there are none, the participant has finished."""
     unrated = showable(participant).filter(rated_at=None)
-    trials = list(unrated.select_related("stimulus__segment__action"))
-    if not trials and not participant.finished_at:
-        code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(8))
-        Participant.objects.filter(pk=participant.pk, finished_at=None).update(
-            finished_at=timezone.now(), completion_code=code
-        )
-        participant.refresh_from_db(fields=["finished_at", "completion_code"])
+    trials = list(unrated.select_related("item", "stimulus__segment__action"))
+    if not trials and participant.state in (State.ACTIVE, State.LAPSED):
+        places.come_back(participant)
+        with places.changing(participant):
+            if participant.state == State.ACTIVE:
+                participant.state, participant.finished_at = State.FINISHED, timezone.now()
+                quality.assess(participant)
+                recruiter = recruiter_of(participant.pool)
+                participant.completion_code = recruiter.code(outcome_of(participant))
     return trials
 
 
-@transaction.atomic
-def rate(participant: Participant, trial: Trial, raw: Mapping[str, object]) -> None:
-    """Store a trial's answers. Sending them again changes nothing: the first answers stand."""
-    answers = Design.load(participant.pool.study.design).clean(raw)
-    now, row = timezone.now(), Participant.objects.filter(pk=participant.pk)
-    if not row.exclude(reserved_until=None).update(reserved_until=now + RESERVATION):
-        # Back after a long pause. Nobody is cut off, so their clips may end above target.
-        _lock(participant.pool)
-        if row.filter(reserved_until=None).update(reserved_until=now + RESERVATION):
-            _count(participant.pool, participant.trials.filter(rated_at=None), +1)
-    Trial.objects.filter(pk=trial.pk, rated_at=None).update(answers=answers, rated_at=now)
+def may_withdraw(participant: Participant) -> bool:
+    return timezone.now().date() <= participant.withdraw_by
+
+
+def withdraw(participant: Participant) -> None:
+    """Erase all that they answered. Their claim to payment stays."""
+    if not may_withdraw(participant):
+        raise InputError("The date for withdrawing has passed.")
+    with places.changing(participant):
+        participant.trials.all().delete()
+        participant.state, participant.demographics = State.WITHDRAWN, None
+        participant.flags, participant.decisions, participant.exclusion = [], [], ""

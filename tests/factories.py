@@ -1,5 +1,7 @@
 """Things to test with, made through the product's own functions."""
 
+from dataclasses import asdict
+
 from analysis.releases.publishing import publish
 from analysis.releases.rule import Rule
 from corpus.importing import reading, staging
@@ -8,8 +10,10 @@ from labs.models import Job, User
 from labs.working import run_next
 from studies import designing, taking
 from studies.avatar.style import Style
-from studies.design import Design
+from studies.design import from_template
 from studies.models import Study, new_secret
+from studies.recruiters.base import Refused
+from studies.selection import Selection
 
 SMALL = Style(width=128, height=128, rate=10)
 
@@ -40,10 +44,12 @@ def imported(lab, folder, name="Takes", **labels):
     return Import.objects.get(pk=batch.pk)
 
 
-def drafted(corpus, selection=None, **fields):
-    fields = {"title": "Our study", "ratings_per_clip": 2, "clips_per_rater": 4, **fields}
-    study = Study(corpus=corpus, **fields)
-    designing.create_study(study, selection or designing.Selection(), SMALL)
+def drafted(corpus, selection=None, template="emilya", title="Our study", **changes):
+    """Small, and without checks or demographics unless `changes` brings them."""
+    plain = {"instructed_checks": 0, "catch_clips": 0, "demographics": [], "style": asdict(SMALL)}
+    changes = {"ratings_per_clip": 2, "clips_per_rater": 4, **plain, **changes}
+    design = from_template(template, designing.emotions_of(corpus)).changed(**changes)
+    study = designing.create_study(corpus, title, design, selection or Selection())
     run_jobs()
     return Study.objects.get(pk=study.pk)
 
@@ -56,18 +62,29 @@ def launched(corpus, **fields):
 
 
 def answers(study, perceived=(), cue=3, **others):
-    design = Design.load(study.design)
-    scales = {name: 5 if label in perceived else 1 for label, name in design.emotion_scales.items()}
-    return {**scales, **{each.key: cue for each in design.cues}, **others}
+    """`cue` goes on every bipolar scale and slider."""
+    given = {}
+    for question in study.plan.questions:
+        if question.type == "agreement":
+            given |= {name: 5 if value in perceived else 1 for name, value in question.items}
+        elif question.type == "multiple":
+            given |= {name: value in perceived for name, value in question.items}
+        elif question.type == "single":
+            given[question.key] = next(iter(perceived), question.items[0][1])
+        elif question.type != "text":
+            given[question.key] = cue
+    return given | others
 
 
-def rate_all(participant, perceive=lambda intended: [intended], **others):
+def rate_all(participant, perceive=lambda intended: [intended], attentive=True, **others):
     for trial in taking.remaining(participant):
-        given = answers(
-            participant.pool.study, perceive(trial.stimulus.segment.emotion.name), **others
-        )
+        perceived = perceive(trial.stimulus.segment.emotion.name)
+        given = answers(participant.pool.study, perceived, **others)
+        if attentive:
+            given |= trial.item.expected | {"instructed": trial.instructed}
         taking.rate(participant, trial, given)
     assert taking.remaining(participant) == []
+    return participant
 
 
 def fill(pool, **how):
@@ -75,7 +92,7 @@ def fill(pool, **how):
     while True:
         try:
             participant = taking.enrol(pool, new_secret())
-        except taking.NoPlace:
+        except Refused:
             return
         rate_all(participant, **how)
 

@@ -35,6 +35,8 @@ def _releasable(study: Study, simulated: bool) -> QuerySet[Trial]:
 
 
 def publish(study: Study, simulated: bool, rule: Rule) -> Job:
+    if study.state == Study.State.DRAFT:
+        raise InputError("A draft cannot be released. Launch the study first.")
     _releasable(study, simulated)
     params = {"study": study.pk, "simulated": simulated, "rule": asdict(rule)}
     return jobs.enqueue(study.corpus.lab, "release", f"Publish {study}", **params)
@@ -83,6 +85,7 @@ def release_job(work: Work, study: int, simulated: bool, rule: dict[str, Any]) -
     with atomic():
         release.save()
         release.actors.set(found.corpus.actors.filter(code__in=set(labels["actor"])))
+        release.raters.set(set(ratings["rater"].tolist()))
 
 
 def _about(release: Release, rule: Rule, left_out: int) -> dict[str, Any]:

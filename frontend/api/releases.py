@@ -23,7 +23,7 @@ from labs.models import Role
 
 class Withdrawn(APIException):
     status_code = 410
-    default_detail = "An actor in this release has taken back their consent. Ask for a new version."
+    default_detail = "Someone in this release has taken back their consent. Ask for a new version."
 
 
 class FileSerializer(serializers.Serializer[dict[str, Any]]):
@@ -67,7 +67,7 @@ class Releases(ReadOnlyModelViewSet[Release]):
     lookup_value_regex = "[0-9]+"
 
     def get_queryset(self) -> QuerySet[Release]:
-        return visible(Release, user_of(self.request), Role.ANALYST).prefetch_related("actors")
+        return visible(Release, user_of(self.request), Role.ANALYST)
 
     def perform_content_negotiation(
         self, request: Request, force: bool = False

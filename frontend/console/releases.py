@@ -42,13 +42,13 @@ def study_releases(request: HttpRequest, pk: int) -> HttpResponse:
         "raters": raters,
         "form": form,
         "job": jobs_of(request).filter(kind="release", params__study=pk).first(),
-        "releases": study.releases.prefetch_related("actors"),
+        "releases": study.releases.all(),
     }
     return render(request, "console/study_releases.html", context)
 
 
 def release_list(request: HttpRequest) -> HttpResponse:
-    releases = visible(Release, user_of(request), Role.ANALYST).prefetch_related("actors")
+    releases = visible(Release, user_of(request), Role.ANALYST)
     return render(request, "console/releases.html", {"releases": releases})
 
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "render": "render",
     "features": "features",
     "segment": "segment",
+    "simulate": "simulate",
     "agreement": "agreement",
     "classify": "classify",
 }

@@ -15,19 +15,25 @@ from analysis.releases.rule import Rule
 from corpus.importing import preview, reading, staging
 from corpus.models import Consent, Corpus, Import
 from kinesphere.progress import bar
-from kinesphere.simulation import simulate
+from kinesphere.simulation.crowd import Crowd, simulate
 from kinesphere.supervisor import Supervisor
 from labs import accounts, files
 from labs.errors import InputError
 from labs.models import Lab, Role, User
 from studies import designing
-from studies.avatar.style import Style
-from studies.models import Study
+from studies.design import from_template
+from studies.selection import Selection
 
 ACTORS = 6
 STIMULI = 96  # at most, so that rendering takes under a minute on two cores
-RATINGS_PER_CLIP = 12
-CLIPS_PER_RATER = 8
+# Short, and with nothing that could exclude a newcomer who only clicks through.
+DESIGN = {
+    "ratings_per_clip": 12,
+    "clips_per_rater": 8,
+    "instructed_checks": 0,
+    "catch_clips": 0,
+    "demographics": [],
+}
 
 
 def _new_corpus(name: str) -> Corpus:
@@ -66,19 +72,13 @@ def run_chain(
     supervisor: Supervisor, url: str, data: Path | None
 ) -> tuple[Release, dict[str, Any]]:
     corpus = _import(supervisor, data, data.resolve().name) if data else _made_up_corpus(supervisor)
-    study = Study(
-        corpus=corpus,
-        title="Emotion in movement",
-        ratings_per_clip=RATINGS_PER_CLIP,
-        clips_per_rater=CLIPS_PER_RATER,
-    )
-    designing.create_study(study, designing.Selection(most=STIMULI), Style())
+    design = from_template("emilya", designing.emotions_of(corpus)).changed(**DESIGN)
+    study = designing.create_study(corpus, "Emotion in movement", design, Selection(most=STIMULI))
     assert study.job is not None
     supervisor.wait(study.job, announce=True)
-    study.job.refresh_from_db()
     designing.launch(study)
     with bar("Simulated raters take the study", announce=True) as progress:
-        simulate(designing.open_pool(study, "Simulated raters", simulated=True), url, progress)
+        simulate(designing.pilot_pool(study), url, Crowd(), progress)
     analyses, publishing = runs.update_results(study, True), publish(study, True, Rule())
     for job in analyses:
         try:
@@ -89,7 +89,7 @@ def run_chain(
     release = study.releases.get()
     return release, {
         "recordings": corpus.recordings.count(),
-        "stimuli": study.stimuli.count(),
+        "stimuli": study.items.filter(role="rating").count(),
         "ratings": release.counts["ratings"],
         "release": str(files.path(release.folder)),
     }

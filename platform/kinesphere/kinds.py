@@ -17,6 +17,8 @@ HANDLERS = {
     "features-part": "analysis.vectors.compute_segments",
     "render": "studies.stimuli.render_stimuli",
     "render-part": "studies.stimuli.render_part",
+    "items": "studies.items.prepare_items",
+    "render-catch": "studies.items.render_catch_part",
     "perception": "analysis.runs.perception_job",
     "forest": "analysis.runs.forest_job",
     "release": "analysis.releases.publishing.release_job",

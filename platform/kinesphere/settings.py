@@ -47,7 +47,8 @@ else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "kinesphere.sqlite3"}
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # secure_delete: what a participant has withdrawn must not linger in free pages.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }
@@ -64,6 +65,7 @@ CELERY = {
     "worker_prefetch_multiplier": 1,
     "worker_enable_remote_control": False,
 }
+PROLIFIC_KEYS_URL = "https://api.prolific.com/.well-known/study/jwks.json"
 JOB_HANDLERS = kinds.HANDLERS
 JOB_FOLLOWERS = kinds.FOLLOWERS
 

@@ -20,6 +20,7 @@ from kinesphere.progress import bar
 from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Job
+from studies.running import upkeep
 
 SWEEP_SECONDS = 5
 START_SECONDS = 60
@@ -112,6 +113,7 @@ class Supervisor:
         files.remove_stale()
         try:
             jobs.sweep()
+            upkeep.sweep()
         except DatabaseError:
             log.exception("the database cannot be reached")
             connection.close()

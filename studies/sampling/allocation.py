@@ -9,8 +9,9 @@ from random import Random
 @dataclass(frozen=True)
 class Candidate:
     id: int
-    traits: tuple[Hashable, ...]  # actor, emotion and action
+    traits: tuple[Hashable, ...]  # actor, emotion and action, then any conditions
     taken: int = 0
+    clip: int | None = None  # where candidates show one clip in several conditions
 
 
 def allocate(candidates: Sequence[Candidate], count: int, random: Random) -> list[int]:
@@ -25,7 +26,7 @@ def allocate(candidates: Sequence[Candidate], count: int, random: Random) -> lis
     chosen: list[int] = []
     while left and len(chosen) < count:
         best = min(left, key=cost)
-        left.remove(best)
+        left = [c for c in left if c is not best and (c.clip is None or c.clip != best.clip)]
         seen.update(enumerate(best.traits))
         chosen.append(best.id)
     random.shuffle(chosen)

@@ -67,7 +67,7 @@ def test_no_name_key_or_free_text_gets_in(study):
 
 
 def test_made_up_raters_are_flagged_and_never_mixed_in(study):
-    factories.fill(designing.open_pool(study, "Pilot", simulated=True))
+    factories.fill(designing.pilot_pool(study))
     with pytest.raises(InputError, match="no ratings"):
         publish(study, False, Rule())
     factories.fill(study.pools.get(simulated=False))
@@ -83,6 +83,7 @@ def test_consent_decides_what_is_released_and_what_is_still_served(study):
     first, (gone, stays) = factories.released(study), study.corpus.actors.all()
     study.corpus.actors.filter(pk=gone.pk).update(consent=Consent.RATING)
     second = factories.released(study)
+    first = Release.objects.get(pk=first.pk)
     assert (first.withdrawn, second.withdrawn, second.version) == (True, False, 2)
     assert set(table(second, "labels")["actor"]) == {stays.code}
 

@@ -1,83 +1,91 @@
-import { all, the } from "../dom.js";
+import { the } from "../dom.js";
 import { Refusal, insist } from "./network.js";
 import { Player } from "./player.js";
+import { Questionnaire } from "./questionnaire.js";
+import { say } from "./words.js";
 
 /**
- * @typedef {{answer: string, video: string, action: string}} Trial
- * @typedef {{total: number, rated: number, trials: Trial[]}} State
+ * @typedef {{answer: string, video: string, context: string, practice: boolean, instructed: number | null}} Trial
+ * @typedef {{total: number, rated: number, trials: Trial[], end: string}} State
  */
 
-const form = the("#answers", HTMLFormElement);
-const questions = the("#questions", HTMLFieldSetElement);
-const hint = the("#hint", HTMLElement);
-const problem = the("#problem", HTMLElement);
+const about = new Questionnaire(the("#about", HTMLFormElement));
+const questions = new Questionnaire(the("#answers", HTMLFormElement));
 const player = new Player(the("#video", HTMLVideoElement), the("#play", HTMLButtonElement));
+const hint = the("#hint", HTMLElement);
+// Answers wait here until the server has them, so that they outlive a reload while offline.
+const OUTBOX = `unsent:${location.pathname}`;
 
 /** @type {State} */
 let state = JSON.parse(the("#state", HTMLScriptElement).text);
 
-/** Ticking "I don't know" excuses the scales of its question. */
-function excuse() {
-  for (const box of all("[data-excuses]", HTMLInputElement)) {
-    const question = box.closest("[data-question]") ?? form;
-    for (const radio of all("[type=radio]", HTMLInputElement, question)) radio.disabled = box.checked;
-  }
-}
-
 async function show() {
   const [trial, next] = state.trials;
-  if (!trial) return location.reload();
+  if (!trial) return location.replace(state.end);
   the("#instructions", HTMLElement).hidden = true;
   the("#trial", HTMLElement).hidden = false;
-  form.reset();
-  excuse();
-  questions.disabled = problem.hidden = true;
+  questions.reset();
   const count = the("#count", HTMLElement);
-  count.textContent = `Clip ${state.rated + 1} of ${state.total}`;
+  const number = say("clip", { number: state.rated + 1, total: state.total });
+  count.textContent = trial.practice ? `${number}: ${say("practice")}` : number;
   count.focus();
   scrollTo(0, 0);
   Object.assign(the("#progress", HTMLProgressElement), { max: state.total, value: state.rated });
-  the("#action", HTMLElement).textContent = trial.action && `Action: ${trial.action}`;
+  the("#context", HTMLElement).textContent = trial.context;
+  the("#instructed", HTMLElement).hidden = !trial.instructed;
+  the("#instruction", HTMLElement).textContent = say("instructed", { point: trial.instructed ?? 0 });
   try {
-    hint.textContent = "Loading the clip…";
+    hint.textContent = say("loading");
     await player.load(trial.video);
     if (next) player.fetch(next.video).catch(() => {});
-    hint.textContent = "Watch the clip to its end, then answer.";
+    hint.textContent = say("watch");
     player.play();
     await player.watched();
     hint.textContent = "";
-    questions.disabled = false;
+    questions.fields.disabled = false;
   } catch (error) {
     hint.textContent = error instanceof Error ? error.message : "";
   }
 }
 
-/** @param {string} text */
-function complain(text) {
-  Object.assign(problem, { hidden: false, textContent: text });
-}
-
-form.addEventListener("change", excuse);
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  if (questions.disabled) return;
-  const body = JSON.stringify(Object.fromEntries(new FormData(form)));
+/**
+ * @param {Questionnaire} from
+ * @param {string} address
+ * @param {string} body
+ */
+async function send(from, address, body) {
   const headers = { "Content-Type": "application/json", Accept: "application/json" };
-  questions.disabled = true;
+  from.fields.disabled = true;
+  localStorage.setItem(OUTBOX, JSON.stringify({ address, body }));
   try {
-    const waiting = () => complain("No connection. Keep this page open: your answers will be sent.");
-    const answer = await insist(state.trials[0].answer, { method: "POST", body, headers }, waiting);
+    const waiting = () => from.complain(say("offline"));
+    const answer = await insist(address, { method: "POST", body, headers }, waiting);
     state = JSON.parse(await answer.text());
-    show();
+    return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    complain(error.message);
-    questions.disabled = false;
+    from.complain(error.message);
+    return (from.fields.disabled = false);
+  } finally {
+    localStorage.removeItem(OUTBOX);
   }
+}
+
+about.onSubmit(async (answers) => {
+  const asked = about.form.querySelector("[data-question]");
+  if (!asked || (await send(about, "about", JSON.stringify(answers)))) show();
+});
+questions.onSubmit(async (answers) => {
+  const body = JSON.stringify({ ...answers, _playback: player.evidence() });
+  if (await send(questions, state.trials[0].answer, body)) show();
 });
 
-const begin = the("#begin", HTMLButtonElement);
-begin.addEventListener("click", show);
-begin.disabled = false;
-if (state.rated) show();
-else if (state.trials.length) player.fetch(state.trials[0].video).catch(() => {});
+const unsent = JSON.parse(localStorage.getItem(OUTBOX) ?? "null");
+if (unsent?.address === state.trials[0].answer) await send(questions, unsent.address, unsent.body);
+localStorage.removeItem(OUTBOX);
+if (state.rated) {
+  show();
+} else {
+  about.fields.disabled = false;
+  player.fetch(state.trials[0].video).catch(() => {});
+}

@@ -1,4 +1,5 @@
 import { pause } from "../dom.js";
+import { say } from "./words.js";
 
 /** The server has answered, and says no. Trying again would not help. */
 export class Refusal extends Error {}
@@ -16,7 +17,7 @@ export async function insist(address, options, retrying) {
       const response = await fetch(address, options);
       if (response.ok) return await response.blob();
       if (response.status === 400) throw new Refusal((await response.json()).error);
-      if (response.status === 404) throw new Refusal("This clip is not available. Reload the page.");
+      if (response.status === 404) throw new Refusal(say("unavailable"));
     } catch (error) {
       if (error instanceof Refusal) throw error;
     }

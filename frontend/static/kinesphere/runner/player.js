@@ -1,4 +1,5 @@
 import { insist } from "./network.js";
+import { say } from "./words.js";
 
 /** One video element for all clips, as iPhones need. A clip plays only once it is wholly here. */
 export class Player {
@@ -11,10 +12,26 @@ export class Player {
     this.button = button;
     /** @type {Map<string, Promise<Blob>>} */
     this.clips = new Map();
-    button.addEventListener("click", () => this.play());
-    video.addEventListener("playing", () => (button.disabled = true));
+    this.counts = { replays: 0, stalls: 0, hidden: 0 };
+    this.times = { asked: 0, loaded: 0, started: 0, watched: 0 };
+    button.addEventListener("click", () => {
+      if (video.ended) this.counts.replays++;
+      this.play();
+    });
+    video.addEventListener("playing", () => {
+      button.disabled = true;
+      this.times.started ||= performance.now();
+    });
     video.addEventListener("pause", () => (button.disabled = false));
-    video.addEventListener("ended", () => (button.textContent = "Replay"));
+    video.addEventListener("ended", () => (button.textContent = say("replay")));
+    video.addEventListener("waiting", () => video.currentTime > 0 && this.counts.stalls++);
+    video.addEventListener("contextmenu", (event) => event.preventDefault());
+    // A clip that plays in a hidden tab has not been watched.
+    document.addEventListener("visibilitychange", () => {
+      if (!document.hidden) return;
+      this.counts.hidden++;
+      video.pause();
+    });
   }
 
   /** @param {string} address */
@@ -27,23 +44,42 @@ export class Player {
   /** @param {string} address */
   async load(address) {
     this.video.pause();
-    Object.assign(this.button, { disabled: true, textContent: "Play" });
+    Object.assign(this.button, { disabled: true, textContent: say("play") });
+    this.counts = { replays: 0, stalls: 0, hidden: 0 };
+    this.times = { asked: performance.now(), loaded: 0, started: 0, watched: 0 };
     const clip = await this.fetch(address);
+    this.times.loaded = performance.now();
     this.clips.delete(address);
     URL.revokeObjectURL(this.video.src);
     this.video.src = URL.createObjectURL(clip);
   }
 
   play() {
-    // Where the browser refuses to start by itself, the button is left to the participant.
-    this.video.play().catch(() => (this.button.disabled = false));
+    // Where the clip cannot start by itself, the button is left to the participant.
+    if (document.hidden) this.button.disabled = false;
+    else this.video.play().catch(() => (this.button.disabled = false));
   }
 
   /** @returns {Promise<void>} */
   watched() {
     return new Promise((resolve, reject) => {
-      this.video.onended = () => resolve();
-      this.video.onerror = () => reject(new Error("This browser cannot play the clip. Open this page in another."));
+      this.video.onended = () => {
+        this.times.watched ||= performance.now();
+        resolve();
+      };
+      this.video.onerror = () => reject(new Error(say("cannot_play")));
     });
+  }
+
+  evidence() {
+    const { asked, loaded, started, watched } = this.times;
+    return {
+      ...this.counts,
+      load_ms: Math.round(loaded - asked),
+      watch_ms: Math.round(watched - started),
+      answer_ms: Math.round(performance.now() - watched),
+      dropped_frames: this.video.getVideoPlaybackQuality().droppedVideoFrames,
+      width: Math.round(this.video.clientWidth),
+    };
   }
 }

@@ -1,0 +1,64 @@
+"""A study at a glance, and the steps of its life."""
+
+from django.db.models import Count, Q, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from frontend.console.jobs import jobs_of
+from frontend.console.studies.pools import link_of
+from frontend.downloads import attachment
+from frontend.lookup import found
+from studies import designing, readiness
+from studies.design.file import export_design
+from studies.models import Study
+from studies.ratings import valid_ratings
+
+STATES = {"pause": Study.State.PAUSED, "resume": Study.State.RUNNING, "close": Study.State.CLOSED}
+
+
+def overview(request: HttpRequest, pk: int) -> HttpResponse:
+    study = found(request, Study, pk)
+    ratings = valid_ratings().filter(participant__study=study)
+    valid = dict(ratings.values_list("participant__pool").annotate(Count("pk")))
+    draft = study.state == Study.State.DRAFT
+    pools = study.pools.filter(Q(simulated=True) if draft else Q()).order_by("pk")
+    context = {
+        "study": study,
+        "job": jobs_of(request).filter(pk=study.job_id or 0).first(),
+        "estimate": readiness.estimate(study),
+        "obstacles": readiness.obstacles(study) if draft else [],
+        "doubts": readiness.doubts(study) if draft else [],
+        "pools": [
+            (pool, link_of(request, pool), valid.get(pool.pk, 0))
+            for pool in pools.annotate(wanted=Sum("quotas__wanted"))
+        ],
+    }
+    return render(request, "console/studies/overview.html", context)
+
+
+@require_POST
+def steer(request: HttpRequest, pk: int) -> HttpResponse:
+    study, step = found(request, Study, pk), request.POST.get("step")
+    if step == "launch":
+        designing.launch(study)
+    elif step == "clone":
+        study = designing.clone(study)
+    elif step == "delete":
+        designing.delete_draft(study)
+        return redirect("studies")
+    elif step in STATES:
+        designing.set_state(study, STATES[step])
+    return redirect("study", study.pk)
+
+
+def design_file(request: HttpRequest, pk: int) -> HttpResponse:
+    return attachment("design.json", export_design(found(request, Study, pk).plan))
+
+
+urls = [
+    path("studies/<int:pk>/", overview, name="study"),
+    path("studies/<int:pk>/steer/", steer, name="steer-study"),
+    path("studies/<int:pk>/design.json", design_file, name="design-file"),
+]

@@ -1,0 +1,71 @@
+"""What the real runner and an experimenter's preview both show."""
+
+import json
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import formats, translation
+
+from labs.errors import InputError
+from studies.languages import words
+from studies.models import Pool, Role, Study, Trial
+from studies.recruiters import recruiter_of
+from studies.recruiters.base import Outcome
+
+
+def show(
+    request: HttpRequest, study: Study, page: str, deadline: date | None = None, **context: Any
+) -> HttpResponse:
+    design = study.plan
+    with translation.override(design.language):
+        blanks = {"{age}": str(design.minimum_age)}
+        blanks["{date}"] = formats.date_format(deadline, "j E Y") if deadline else ""
+    said = words(design.language)
+    for blank, value in blanks.items():
+        said = {key: text.replace(blank, value) for key, text in said.items()}
+    levels = [said[f"agree_{point}"] for point in range(1, 6)]
+    shared = {"study": study, "design": design, "words": said, "levels": levels}
+    if "message" in context:
+        context["message"] = said[context["message"]]
+    return render(request, f"runner/{page}.html", {**shared, **context})
+
+
+def way_out(pool: Pool, outcome: Outcome, worker: str = "") -> dict[str, Any]:
+    recruiter = recruiter_of(pool)
+    url = recruiter.exit_url(outcome, worker)
+    name = url.split("/")[2] if url and pool.recruiter == "link" else recruiter.NAME
+    label = words(pool.study.plan.language)["return_to"].format(recruiter=name)
+    return {"exit_url": url, "exit_label": label}
+
+
+def state_of(study: Study, total: int, remaining: Sequence[Trial]) -> dict[str, Any]:
+    """The trial to rate now, and the one after it, whose video is fetched meanwhile.
+
+    Gold, catch and repeated clips look like any other.
+    """
+
+    def shown(trial: Trial) -> dict[str, Any]:
+        action, address = str(trial.stimulus.segment.action or ""), f"trials/{trial.position}"
+        return {
+            "answer": address,
+            "video": f"{address}/video",
+            "context": study.plan.context_line(trial.item.condition, action),
+            "practice": trial.role == Role.PRACTICE,
+            "instructed": trial.instructed,
+        }
+
+    trials = [shown(trial) for trial in remaining[:2]]
+    return {"total": total, "rated": total - len(remaining), "trials": trials}
+
+
+def answers_in(request: HttpRequest) -> dict[str, object]:
+    try:
+        raw = json.loads(request.body)
+    except (ValueError, RecursionError):
+        raw = None
+    if not isinstance(raw, dict):
+        raise InputError("The answers must be one JSON object.")
+    return raw

@@ -1,0 +1,18 @@
+import { all, pause } from "../dom.js";
+
+const EVERY_SECONDS = 5;
+
+// Parts marked as live are fetched anew, unless the user is in the middle of them.
+for (;;) {
+  await pause(EVERY_SECONDS);
+  const response = document.hidden ? null : await fetch(location.href).catch(() => null);
+  if (!response?.ok) continue;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const part of all("[data-live]", HTMLElement)) {
+    const next = fresh.getElementById(part.id);
+    if (!next || next.innerHTML === part.innerHTML || part.contains(document.activeElement)) continue;
+    const scrolled = all(".scroll", HTMLElement, part).map((box) => box.scrollTop);
+    part.replaceChildren(...next.childNodes);
+    all(".scroll", HTMLElement, part).forEach((box, index) => (box.scrollTop = scrolled[index] ?? 0));
+  }
+}

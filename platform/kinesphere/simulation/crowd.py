@@ -1,0 +1,106 @@
+"""A crowd of made-up raters against a server on loopback."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import timedelta
+from http.cookiejar import CookieJar
+from random import Random
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+
+from django.db import connection
+from django.db.models import F, Sum
+from django.urls import reverse
+
+from kinesphere.simulation.eye import Eye, at_random
+from studies.models import Participant, Pool, Trial
+from studies.ratings import valid_ratings
+from studies.running.places import release_lapsed
+
+# Raters are sent until the pool is full, but never more than this many times what it first needed.
+MOST_ROUNDS = 20
+
+
+@dataclass(frozen=True)
+class Crowd:
+    careless: float = 0  # shares of the raters
+    vanishing: float = 0
+    at_once: int = 1
+    raters: int | None = None  # at most
+    seed: int = 0
+
+
+def _visit(pool: Pool, entry: str, eye: Eye, crowd: Crowd, number: int) -> str:
+    """One rater's visit. It says which kind they were, or that they were turned away."""
+    random, browser = (
+        Random(f"{crowd.seed}/{number}"),
+        build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar())),
+    )
+
+    def fetch(address: str, body: str | None = None) -> tuple[str, bytes]:
+        with browser.open(
+            Request(address, body.encode() if body else None), timeout=120
+        ) as response:
+            return response.url, response.read()
+
+    csrf = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', fetch(entry)[1].decode())[0]
+    session, _ = fetch(entry, urlencode({"csrfmiddlewaretoken": csrf, "consent": 1, "adult": 1}))
+    if session == entry:
+        return "turned_away"
+    own = Trial.objects.filter(participant__token=session.split("/")[-2])
+    trials = list(own.select_related("item", "stimulus").order_by("position"))
+    connection.close()  # so that a large crowd needs no more connections than the server does
+    shares = [crowd.careless, crowd.vanishing, 1 - crowd.careless - crowd.vanishing]
+    (kind,) = random.choices(["careless", "vanishing", "careful"], shares)
+    about = json.dumps(at_random(pool.study.plan.demographics, random))
+    state = json.loads(fetch(f"{session}about", about)[1])
+    for trial in trials[: random.randrange(len(trials)) if kind == "vanishing" else None]:
+        shown, answer = state["trials"][0], eye.careless if kind == "careless" else eye.careful
+        fetch(session + shown["video"])
+        state = json.loads(fetch(session + shown["answer"], json.dumps(answer(trial, random)))[1])
+    return kind
+
+
+def simulate(
+    pool: Pool, url: str, crowd: Crowd, progress: Callable[[int, int], None]
+) -> Counter[str]:
+    """Send waves of raters to the server at `url` until the pool is full; count them by kind."""
+    assert pool.simulated
+    design, entry = pool.study.plan, url + reverse("enter", args=[pool.code])
+    eye, kinds = Eye(pool.study, Random(crowd.seed)), Counter[str]()
+    valid, earlier = valid_ratings().filter(participant__pool=pool), pool.participants.count()
+    per_rater = min(
+        design.clips_per_rater, pool.quotas.values("item__stimulus__segment").distinct().count()
+    )
+    most = crowd.raters or MOST_ROUNDS * (
+        pool.quotas.count() * design.ratings_per_clip // per_rater + 1
+    )
+    threads = ThreadPoolExecutor(crowd.at_once)
+    try:
+        while kinds.total() < most:
+            # The wait for those who have vanished is skipped, by ageing their last answers.
+            silent = pool.participants.filter(state=Participant.State.ACTIVE)
+            silent.update(seen_at=F("seen_at") - timedelta(minutes=design.reservation_minutes))
+            release_lapsed(pool)
+            totals = pool.quotas.aggregate(
+                all=Sum("wanted"), lacking=Sum(F("wanted") - F("taken"), default=0)
+            )
+            first = earlier + kinds.total()
+            size = min(-(-max(1, totals["lacking"]) // per_rater), most - kinds.total())
+            wave = Counter[str]()
+            for kind in threads.map(
+                lambda n: _visit(pool, entry, eye, crowd, n), range(first, first + size)
+            ):
+                wave[kind] += 1
+                progress(valid.count(), totals["all"])
+            del wave["turned_away"]
+            if not wave:
+                break
+            kinds += wave
+    finally:
+        threads.shutdown(cancel_futures=True)
+    return kinds

@@ -1,0 +1,1 @@
+"""A launched study: places, sessions, quality, payment and what the monitor shows."""

@@ -1,0 +1,133 @@
+"""How a pool is getting on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import Count, F
+
+from studies.design.model import answer_names
+from studies.models import Participant, Pool, Study, Tally, Trial
+from studies.ratings import valid_ratings
+from studies.running.evidence import EVIDENCE
+
+_SEGMENT = "item__stimulus__segment__"
+_LABELS = [_SEGMENT + name for name in ("recording__actor__code", "emotion__name", "action__name")]
+
+
+def tally(pool: Pool, event: str) -> None:
+    if not pool.tallies.filter(event=event).update(count=F("count") + 1):
+        try:
+            with transaction.atomic():
+                Tally.objects.create(pool=pool, event=event, count=1)
+        except IntegrityError:  # another visitor was the first after all
+            tally(pool, event)
+
+
+def funnel(pool: Pool) -> dict[str, int]:
+    events = Counter(dict(pool.tallies.values_list("event", "count")))
+    states = Counter(dict(pool.participants.values_list("state").annotate(Count("pk"))))
+    finished = pool.participants.filter(state=Participant.State.FINISHED)
+    excluded = finished.exclude(exclusion="").count()
+    return {
+        "Opened the link": events["arrived"],
+        "Declined": events["no_consent"],
+        "Too young": events["screened_out"],
+        "Could not play video": events["incompatible"],
+        "Turned away": events["turned_away"],
+        "Consented": states.total(),
+        "Rating now": states[Participant.State.ACTIVE],
+        "Dropped out": states[Participant.State.LAPSED],
+        "Withdrew": states[Participant.State.WITHDRAWN],
+        "Excluded": excluded,
+        "Finished and counted": states[Participant.State.FINISHED] - excluded,
+    }
+
+
+@dataclass
+class Cell:
+    valid: int = 0
+    wanted: int = 0
+
+    @property
+    def level(self) -> int:
+        """From 0 for no ratings to 4 for all."""
+        return min(4, 4 * self.valid // self.wanted) if self.wanted else 0
+
+
+@dataclass(frozen=True)
+class Coverage:
+    emotions: list[str]
+    rows: list[tuple[str, str, list[Cell]]]  # actor, action, and a cell for each emotion
+    total: Cell
+
+
+def coverage(pool: Pool) -> Coverage:
+    valid = dict(
+        valid_ratings().filter(participant__pool=pool).values_list("item").annotate(Count("pk"))
+    )
+    cells: dict[tuple[str, str], dict[str, Cell]] = defaultdict(lambda: defaultdict(Cell))
+    total = Cell()
+    for item, wanted, actor, emotion, action in pool.quotas.values_list("item", "wanted", *_LABELS):
+        for cell in (cells[actor, action or ""][emotion or ""], total):
+            cell.valid += valid.get(item, 0)
+            cell.wanted += wanted
+    emotions = sorted({emotion for row in cells.values() for emotion in row})
+    rows = [(*key, [cells[key][emotion] for emotion in emotions]) for key in sorted(cells)]
+    return Coverage(emotions, rows, total)
+
+
+def timing(pool: Pool) -> dict[str, Any]:
+    """Median seconds on a clip, overall and by its place in the session, and playback faults."""
+    rated = Trial.objects.filter(participant__pool=pool).exclude(rated_at=None)
+    seconds: dict[int, list[float]] = defaultdict(list)
+    faults: Counter[str] = Counter()
+    for position, playback in rated.values_list("position", "playback"):
+        if "watch_ms" in playback and "answer_ms" in playback:
+            seconds[position].append((playback["watch_ms"] + playback["answer_ms"]) / 1000)
+        faults.update(
+            n for n in ("replays", "stalls", "dropped_frames", "hidden") if playback.get(n)
+        )
+    times = [each for values in seconds.values() for each in values]
+    medians = {position: median(seconds[position]) for position in sorted(seconds)}
+    return {
+        "trials": rated.count(),
+        "median": median(times) if times else None,
+        "by_position": medians,
+        "longest": max(medians.values(), default=0),
+        "faults": faults,
+    }
+
+
+def trial_table(study: Study) -> tuple[list[str], Iterator[list[object]]]:
+    """Every answered trial, for the lab alone: with free text and evidence, without worker ids."""
+    design = study.plan
+    fields = {
+        "rater": "participant",
+        "pool": "participant__pool__name",
+        "simulated": "participant__pool__simulated",
+        "excluded": "participant__exclusion",
+        "position": "position",
+        "role": "role",
+        "clip": "stimulus__segment",
+        **dict(zip(("actor", "intended", "action"), _LABELS, strict=True)),
+        "rated_at": "rated_at",
+        "check_passed": "passed",
+    }
+    factors = [factor.name for factor in design.factors]
+    answers, about = answer_names(design.questions), answer_names(design.demographics)
+    valid = set(valid_ratings().filter(participant__study=study).values_list("pk", flat=True))
+    trials = Trial.objects.filter(participant__study=study).exclude(rated_at=None).order_by("pk")
+    nested = ("item__condition", "answers", "playback", "participant__demographics")
+
+    def rows() -> Iterator[list[object]]:
+        for pk, *row in trials.values_list("pk", *fields.values(), *nested).iterator():
+            parts = zip(row[len(fields) :], (factors, answers, list(EVIDENCE), about), strict=True)
+            rest = [(part or {}).get(name) for part, names in parts for name in names]
+            yield [*row[: len(fields)], pk in valid, study.corpus.synthetic, *rest]
+
+    further = [*(f"playback_{name}" for name in EVIDENCE), *(f"rater_{name}" for name in about)]
+    return [*fields, "valid", "synthetic", *factors, *answers, *further], rows()

@@ -1,0 +1,75 @@
+"""Approvals and bonuses as files, and erasing who a participant was once they are paid."""
+
+from datetime import timedelta
+from decimal import Decimal
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from labs.errors import InputError
+from studies.models import Invitation, Participant, Payout, Pool
+from studies.running import places
+
+_TIED = ~Q(worker="", submission="", completion_code="")
+
+
+def due(pool: Pool, kind: str) -> QuerySet[Participant]:
+    """Everyone who finished is due their pay, excluded or not, unless it is withheld."""
+    known = pool.participants.filter(_TIED)
+    if kind == Payout.Kind.BONUSES:
+        return known.filter(bonus__gt=0, bonus_payout=None)
+    return known.filter(finished_at__isnull=False, withheld=False, approval=None)
+
+
+@transaction.atomic
+def pay_out(pool: Pool, kind: Payout.Kind) -> Payout:
+    """Record a file of those who are due, so that no later one lists them again."""
+    places.lock(pool)
+    ids = list(due(pool, kind).values_list("pk", flat=True))
+    if not ids:
+        raise InputError("Nobody is waiting for that.")
+    payout = pool.payouts.create(kind=kind, size=len(ids))
+    field = "bonus_payout" if kind == Payout.Kind.BONUSES else "approval"
+    Participant.objects.filter(pk__in=ids).update(**{field: payout})
+    return payout
+
+
+def payout_text(payout: Payout) -> str:
+    """In Prolific's form, with no header. Without a worker id, the completion code stands in."""
+    if payout.kind == Payout.Kind.BONUSES:
+        rows = [(each, f",{each.bonus}") for each in payout.rewarded.filter(_TIED).order_by("pk")]
+    else:
+        rows = [(each, "") for each in payout.approved.filter(_TIED).order_by("pk")]
+    return "".join(f"{each.worker or each.completion_code}{rest}\n" for each, rest in rows)
+
+
+@transaction.atomic
+def set_payment(participant: Participant, withheld: bool, bonus: Decimal) -> None:
+    places.lock(participant.pool)
+    participant.refresh_from_db()
+    if participant.approval_id and withheld:
+        raise InputError("Their approval has been exported already.")
+    if participant.bonus_payout_id and bonus != participant.bonus:
+        raise InputError("Their bonus has been exported already.")
+    if bonus != participant.bonus and not (participant.worker or participant.completion_code):
+        raise InputError("There is no id to pay a bonus to.")
+    Participant.objects.filter(pk=participant.pk).update(withheld=withheld, bonus=bonus)
+
+
+@transaction.atomic
+def forget_workers() -> None:
+    """Destroy the tie to a person once they can no longer withdraw and nothing is owed to them.
+
+    An exported file stays whole for a week, in case its download was lost.
+    """
+    now = timezone.now()
+    exported = now - timedelta(days=7)
+    paid = Q(approval__created_at__lt=exported) | Q(withheld=True) | Q(finished_at=None)
+    rewarded = Q(bonus=0) | Q(bonus_payout__created_at__lt=exported)
+    over = Participant.objects.filter(_TIED, paid, rewarded, withdraw_by__lt=now.date())
+    over = over.exclude(state=Participant.State.ACTIVE)
+    Invitation.objects.filter(
+        code__in=over.filter(recruiter="invitations").values("worker")
+    ).delete()
+    over.update(worker="", submission="", completion_code="")

@@ -1,0 +1,173 @@
+"""Checks, flags and exclusion. None of it decides payment."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import StatisticsError, correlation, fmean, median
+
+from django.utils import timezone
+
+from labs.errors import InputError
+from studies.design import Design
+from studies.models import Participant, Role, Study, Trial
+from studies.questions import Agreement, Bipolar, Slider
+from studies.questions.columns import Answers
+from studies.ratings import valid_ratings
+from studies.readiness import responses
+from studies.running import places
+
+FLAGS = {
+    "speeding": "Speeding",
+    "straight-lining": "Straight-lining",
+    "inconsistent": "Inconsistent repeats",
+    "gold": "Missing gold clips",
+    "disagreement": "Disagreeing with the crowd",
+}
+RULES = "the study's rules"
+FASTEST_MS = 300  # for one response
+SLIDER_SLACK = 5
+FEWEST_TRIALS = 6  # to judge a pattern by
+FEWEST_OTHERS = 3
+LEAST_CORRELATION = 0.1
+
+
+def passes(design: Design, trial: Trial, answers: Answers, instructed: object) -> bool | None:
+    if trial.instructed:
+        return str(instructed) == str(trial.instructed)
+    if trial.role == Role.GOLD and (question := design.label_question):
+        chosen = question.chosen(answers)
+        return str(trial.stimulus.segment.emotion) in chosen and len(chosen) < len(question.options)
+    if trial.role != Role.CATCH:
+        return None
+    sliders = {question.key for question in design.questions if isinstance(question, Slider)}
+
+    def obeys(name: str, wanted: int) -> bool:
+        given = answers[name]
+        near = name in sliders and isinstance(given, int) and abs(given - wanted) <= SLIDER_SLACK
+        return near or given == wanted
+
+    return all(obeys(name, wanted) for name, wanted in trial.item.expected.items())
+
+
+def _speeding(design: Design, participant: Participant, trials: Sequence[Trial]) -> bool:
+    times = [trial.playback["answer_ms"] for trial in trials if "answer_ms" in trial.playback]
+    if times and median(times) < FASTEST_MS * responses(design.questions):
+        return True
+    # The server's own clock, which a browser cannot bend. Simulated raters do not wait.
+    taken = (participant.seen_at - participant.consented_at).total_seconds()
+    return not participant.pool.simulated and taken < sum(t.stimulus.duration or 0 for t in trials)
+
+
+def _straight_lining(design: Design, scores: Sequence[dict[str, float]]) -> bool:
+    """One answer for every clip, or one column down the whole form on nearly every clip."""
+    if len(scores) >= FEWEST_TRIALS and all(each == scores[0] for each in scores):
+        return True
+    scales = [q for q in design.questions if isinstance(q, Agreement | Bipolar)]
+    names = [column.name for question in scales for column in question.own_columns()]
+    rows = [[each[name] for name in names if name in each] for each in scores]
+    return sum(len(row) >= 5 and len(set(row)) == 1 for row in rows) >= 0.8 * len(rows) > 0
+
+
+def _distance(one: dict[str, float], other: dict[str, float]) -> float:
+    """Soergel's: 0 for equal answers, 1 for answers with nothing in common."""
+    shared = one.keys() & other.keys()
+    reach = sum(max(one[name], other[name]) for name in shared)
+    return sum(abs(one[name] - other[name]) for name in shared) / reach if reach else 0
+
+
+def assess(participant: Participant) -> None:
+    """Set a finished participant's flags from their own answers, and apply the study's rules."""
+    design = participant.pool.study.plan
+    trials = list(participant.trials.exclude(rated_at=None).select_related("stimulus"))
+    scores = {t.item_id: design.scores(t.answers or {}) for t in trials if t.role == Role.RATING}
+    gaps = [
+        _distance(design.scores(trial.answers or {}), scores[trial.item_id])
+        for trial in trials
+        if trial.role == Role.REPEAT and trial.item_id in scores
+    ]
+    gold = [bool(trial.passed) for trial in trials if trial.role == Role.GOLD]
+    found = {
+        "speeding": _speeding(design, participant, trials),
+        "straight-lining": _straight_lining(design, list(scores.values())),
+        "inconsistent": bool(gaps) and fmean(gaps) > 0.5,
+        "gold": bool(gold) and fmean(gold) < 0.5,
+    }
+    participant.flags = [flag for flag, raised in found.items() if raised]
+    participant.failed_checks = sum(t.passed is False and t.role != Role.GOLD for t in trials)
+    _apply_rules(design, participant)
+
+
+def _apply_rules(design: Design, participant: Participant) -> None:
+    """They never overrule a person's decision."""
+    reasons = [FLAGS[flag] for flag in participant.flags if flag in design.exclude_for]
+    if participant.failed_checks >= design.failures_to_exclude:
+        reasons.insert(0, f"Failed attention checks: {participant.failed_checks}")
+    if reasons and not participant.decisions:
+        _record(participant, "; ".join(reasons), RULES)
+
+
+def _record(participant: Participant, reason: str, by: str) -> None:
+    participant.exclusion = reason
+    at = timezone.now().isoformat(timespec="seconds")
+    participant.decisions = [*participant.decisions, {"at": at, "by": by, "reason": reason}]
+
+
+def exclude(participant: Participant, reason: str, by: str) -> None:
+    """Leave their ratings out, and offer their clips to new raters."""
+    if not 0 < len(reason.strip()) <= 300:
+        raise InputError("An exclusion needs a reason, of 300 characters at most.")
+    with places.changing(participant):
+        _record(participant, reason.strip(), by)
+
+
+def reinstate(participant: Participant, by: str) -> None:
+    """Count their ratings again. Clips that were refilled meanwhile end above their target."""
+    with places.changing(participant):
+        _record(participant, "", by)
+
+
+def crowd_agreement(study: Study, simulated: bool) -> dict[int, float]:
+    """For each rater who can be judged, how their answers follow the others' from clip to clip."""
+    ratings = valid_ratings(with_excluded=True).filter(
+        participant__study=study, participant__pool__simulated=simulated
+    )
+    rows = [
+        (rater, item, not exclusion, study.plan.scores(answers or {}))
+        for rater, item, exclusion, answers in ratings.values_list(
+            "participant", "item", "participant__exclusion", "answers"
+        )
+    ]
+    totals: dict[tuple[int | None, str], list[float]] = defaultdict(lambda: [0, 0])
+    for _, item, counts, scores in rows:
+        for name, score in scores.items():
+            for total in (totals[item, name], totals[None, name]):
+                total[0] += score * counts
+                total[1] += counts
+    pairs: dict[int, list[tuple[int, float, float]]] = defaultdict(list)
+    for rater, item, counts, scores in rows:
+        for name, score in scores.items():
+            (summed, size), (everything, overall) = totals[item, name], totals[None, name]
+            if size - counts >= FEWEST_OTHERS:
+                others, usual = (summed - score * counts) / (size - counts), everything / overall
+                pairs[rater].append((item, score - usual, others - usual))
+    found = {}
+    for rater, triples in pairs.items():
+        items, own, crowd = zip(*triples, strict=True)
+        if len(set(items)) >= FEWEST_TRIALS:
+            try:
+                found[rater] = correlation(own, crowd)
+            except StatisticsError:  # one side never varies
+                continue
+    return found
+
+
+def compare_with_crowd(study: Study) -> None:
+    """Flag those who disagree with the others. This needs the crowd, so it waits for the close."""
+    agreement = crowd_agreement(study, False) | crowd_agreement(study, True)
+    finished = study.participants.filter(state=Participant.State.FINISHED)
+    for participant in finished.select_related("pool__study"):
+        disagrees = agreement.get(participant.pk, 1) < LEAST_CORRELATION
+        if disagrees != ("disagreement" in participant.flags):
+            with places.changing(participant):
+                others = [flag for flag in participant.flags if flag != "disagreement"]
+                participant.flags = others + ["disagreement"] * disagrees
+                _apply_rules(study.plan, participant)
