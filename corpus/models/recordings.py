@@ -97,6 +97,15 @@ class Segment(LabData):
         ]
 
     @property
+    def begins(self) -> float:
+        """Seconds into the recording."""
+        return self.start / self.recording.rate
+
+    @property
+    def ends(self) -> float:
+        return self.stop / self.recording.rate
+
+    @property
     def duration(self) -> float:
         return (self.stop - self.start) / self.recording.rate
 

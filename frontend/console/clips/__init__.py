@@ -1,5 +1,5 @@
 """Browsing, labelling and cutting a corpus's clips."""
 
-from django.urls import URLPattern
+from frontend.console.clips import clip, coverage, editor, labels, listing, skeletons
 
-urls: list[URLPattern] = []
+urls = [*listing.urls, *coverage.urls, *clip.urls, *editor.urls, *labels.urls, *skeletons.urls]

@@ -1,0 +1,99 @@
+"""One clip: its preview, labels, notes and downloads."""
+
+from pathlib import PurePosixPath
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET, require_POST
+
+from corpus.labels.values import FIELDS
+from corpus.labels.vocabulary import labels_of, relabel
+from corpus.models import ImportFile, Recording, Segment
+from corpus.removal import remove_recordings
+from corpus.segments import check_motion
+from corpus.storage import original_name
+from frontend.console.clips.forms import LabelForm
+from frontend.console.clips.selection import vocabulary_of
+from frontend.delivery import send
+from frontend.lookup import found
+from labs.errors import InputError
+
+MAX_WRITTEN = 150_000  # frames: ten minutes at 240 Hz, and some 150 MB of text
+
+
+def clip_page(request: HttpRequest, pk: int) -> HttpResponse:
+    segment = found(request, Segment, pk)
+    recording, corpus = segment.recording, segment.recording.corpus
+    form = LabelForm(request.POST or None, initial=labels_of(segment))
+    if form.is_valid():
+        with form.explaining():
+            labels = {field: form.cleaned_data[field] for field in FIELDS if field in request.POST}
+            relabel(corpus, {segment: labels}, form.cleaned_data["widen_consent"])
+            messages.success(request, "The labels are saved.")
+            return redirect("clip", pk)
+    siblings = recording.segments.filter(current=True).order_by("start", "stop")
+    start, stop = segment.start, segment.stop
+    source = ImportFile.objects.filter(batch__corpus=corpus, digest=recording.digest)
+    context = {
+        "corpus": corpus,
+        "tab": "clips",
+        "segment": segment,
+        "recording": recording,
+        "form": form,
+        "vocabulary": vocabulary_of(corpus),
+        "notes": sorted(recording.notes, key=lambda note: note.get("level") != "warning"),
+        "siblings": siblings.count(),
+        "previous": siblings.filter(Q(start__lt=start) | Q(start=start, stop__lt=stop)).last(),
+        "next": siblings.filter(Q(start__gt=start) | Q(start=start, stop__gt=stop)).first(),
+        "skeleton": source.exclude(skeleton=None).values_list("skeleton", flat=True).first(),
+    }
+    return render(request, "console/clips/clip.html", context)
+
+
+@require_GET
+def original(request: HttpRequest, pk: int) -> HttpResponseBase:
+    recording = found(request, Recording, pk)
+    name, digest = PurePosixPath(recording.source_name), recording.digest
+    if "skeleton" in request.GET and recording.companion_digest:
+        name, digest = name.with_suffix(".asf"), recording.companion_digest
+    return send(request, original_name(recording.corpus.lab_id, digest), name.name)
+
+
+@require_GET
+def written(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
+    from corpus.motion.writing import write_bvh, write_csv
+
+    segment = found(request, Segment, pk)
+    check_motion(segment.recording)
+    if segment.stop - segment.start > MAX_WRITTEN:
+        raise InputError(
+            f"a clip of over {MAX_WRITTEN:,} frames is too long to download: cut it, "
+            "or use `kinesphere convert` on the original"
+        )
+    write, kind = (write_csv, "text/csv") if suffix == "csv" else (write_bvh, "text/plain")
+    part = "canonical" if segment.whole else f"{segment.start}-{segment.stop}"
+    name = f"{PurePosixPath(segment.recording.source_name).stem}_{part}.{suffix}"
+    response = HttpResponse(write(segment.motion()), f"{kind}; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
+
+
+@require_POST
+def remove(request: HttpRequest, pk: int) -> HttpResponse:
+    recording = found(request, Recording, pk)
+    remove_recordings(recording.corpus, Recording.objects.filter(pk=pk))
+    messages.success(request, f"{recording.source_name} was removed.")
+    return redirect("clips", recording.corpus_id)
+
+
+urls = [
+    path("segments/<int:pk>/", clip_page, name="clip"),
+    path("segments/<int:pk>/clip.bvh", written, {"suffix": "bvh"}, name="clip-bvh"),
+    path("segments/<int:pk>/clip.csv", written, {"suffix": "csv"}, name="clip-csv"),
+    path("recordings/<int:pk>/original", original, name="original"),
+    path("recordings/<int:pk>/remove/", remove, name="remove-recording"),
+]
