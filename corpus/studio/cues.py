@@ -10,8 +10,8 @@ from uuid import UUID
 from django.db import transaction
 
 from corpus.labels.values import Labels
-from corpus.labels.vocabulary import Vocabulary
-from corpus.models import Recording
+from corpus.labels.vocabulary import TERMS, Vocabulary, move
+from corpus.models import Consent, Recording
 from corpus.models.studio import Alignment, Cue, CueLog, RunSheet
 from corpus.segments import Cut, set_segments
 from labs.errors import InputError
@@ -66,10 +66,18 @@ def record(log: CueLog, sent: object) -> None:
     Cue.objects.bulk_create(cues, ignore_conflicts=True)
 
 
-def labels_at(sheet: RunSheet, cue: Cue) -> Labels:
+def _names(sheet: RunSheet) -> dict[str, dict[int, str]]:
+    return {
+        field: dict(model._default_manager.filter(corpus=sheet.corpus_id).values_list("pk", "name"))
+        for field, model in TERMS.items()
+    }
+
+
+def _labels_at(sheet: RunSheet, cue: Cue, names: dict[str, dict[int, str]]) -> Labels:
+    """What was on show, by its present name if it has been renamed since."""
     step = sheet.steps[cue.step]
     shown = {**step, **(step.get("spare") or {})} if cue.spare else step
-    return {field: shown[field] for field in _LABELS if shown.get(field)}
+    return {f: names[f].get(shown.get(f"{f}_id", 0), shown[f]) for f in _LABELS if shown.get(f)}
 
 
 def takes_of(log: CueLog) -> list[Take]:
@@ -84,11 +92,11 @@ def takes_of(log: CueLog) -> list[Take]:
             spans.append((cue, None))
     # While one piece fades into the next, the movement belongs to neither (Bernhardt 3.3).
     fade = log.sheet.plan.get("fade", 0)
-    takes = []
+    takes, names = [], _names(log.sheet)
     seen: Counter[tuple[str, ...]] = Counter()
     for cue, end in spans:
         if end is not None and end - cue.at - fade >= SHORTEST:
-            labels = labels_at(log.sheet, cue)
+            labels = _labels_at(log.sheet, cue, names)
             seen[same := tuple(labels.values())] += 1
             takes.append(Take(cue.at + fade, end, {**labels, "take": str(seen[same])}))
     return takes
@@ -101,6 +109,8 @@ def fit(recording: Recording, cue: Cue, seconds: float) -> Fit:
         recording.actor.name and recording.actor != actor
     ):
         raise InputError("That recording is of another actor. Correct its label first.")
+    if Consent.WITHDRAWN in (actor.consent, recording.actor.consent):
+        raise InputError("The actor has withdrawn.")
     origin = cue.at - seconds
     takes = [replace(t, start=t.start - origin, end=t.end - origin) for t in takes_of(cue.log)]
     cuts, trimmed = [], 0
@@ -122,8 +132,8 @@ def attach(recording: Recording, cue: Cue, seconds: float) -> Fit:
     """Make the log's takes the recording's clips. If it names no actor, it gets the sheet's."""
     Vocabulary(recording.corpus)  # for its lock, which comes before the recording's
     fitted = fit(recording, cue, seconds)
-    recording.actor = cue.log.sheet.actor
-    recording.save(update_fields=["actor"])
+    if not recording.actor.name:
+        move(Recording.objects.filter(pk=recording.pk), cue.log.sheet.actor)
     # A label that the sheet lacks is the recording's own.
     set_segments(recording, fitted.cuts)
     Alignment.objects.update_or_create(
@@ -137,9 +147,9 @@ LOG_COLUMNS = ("seconds", "clock", "cue", "step", "actor", *_LABELS, "piece")
 
 def log_rows(log: CueLog) -> Iterator[list[object]]:
     """Each cue, with `seconds` counted from the first."""
-    cues, sheet = list(log.cues.all()), log.sheet
+    cues, sheet, names = list(log.cues.all()), log.sheet, _names(log.sheet)
     for cue in cues:
-        labels = labels_at(sheet, cue) if cue.kind == Cue.Kind.START else {}
+        labels = _labels_at(sheet, cue, names) if cue.kind == Cue.Kind.START else {}
         yield [
             round(cue.at - cues[0].at, 3),
             datetime.fromtimestamp(cue.at, UTC).isoformat(timespec="milliseconds"),

@@ -57,7 +57,7 @@ def _scenario_steps(
         spare = drawn[plan.scenarios] if len(drawn) > plan.scenarios else None
         for place, story in enumerate(drawn[: plan.scenarios]):
             block = {"emotion": emotion.name, "definition": emotion.definition, **story}
-            block["spare"] = spare
+            block |= {"emotion_id": emotion.pk, "spare": spare}
             order = _shuffled(actions, random)
             for action in order or [{"action": "", "instruction": ""}]:
                 yield {**block, **action, "times": plan.repetitions}
@@ -85,6 +85,7 @@ def _music_steps(pieces: list[Music], plan: MusicPlan, random: Random) -> Iterat
             last = piece.emotion
             yield {
                 "emotion": last.name,
+                "emotion_id": last.pk,
                 "music": piece.pk,
                 "piece": piece.name,
                 "from": piece.start,
@@ -119,13 +120,14 @@ def draw_scenario_sheets(
     """Emotions, their scenarios, and the actions in each, are shuffled for each actor."""
     stories = {
         emotion: [
-            {"scenario": scenario.name, "story": scenario.text}
+            {"scenario": scenario.name, "scenario_id": scenario.pk, "story": scenario.text}
             for scenario in _by_name(list(emotion.scenarios.all()))
         ]
         for emotion in _by_name(emotions)
     }
     asked = [
-        {"action": action.name, "instruction": text_of(action)} for action in _by_name(actions)
+        {"action": action.name, "action_id": action.pk, "instruction": text_of(action)}
+        for action in _by_name(actions)
     ]
     blocks = sum(min(plan.scenarios, len(each) or 1) for each in stories.values())
     _require(actors, blocks * (len(asked) + 1))

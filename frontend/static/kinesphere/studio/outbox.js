@@ -18,11 +18,17 @@ export class Outbox {
   // One entry a cue, so that two tabs never write over each other.
   #prefix = `kinesphere-cue:${this.#status.dataset.log}:`;
   #sending = false;
+  #leaving = false;
 
   /** @type {Cue[]} */
   waiting = Object.entries(localStorage)
     .filter(([name]) => name.startsWith(this.#prefix))
     .map(([, cue]) => JSON.parse(cue));
+
+  constructor() {
+    // The next page may have been drawn up before the server had a cue that it now acknowledges.
+    addEventListener("beforeunload", () => (this.#leaving = true));
+  }
 
   /** @param {Cue} cue */
   add(cue) {
@@ -44,7 +50,7 @@ export class Outbox {
         const response = await this.#post(cues);
         if (response?.status === 204) {
           this.waiting.splice(0, cues.length);
-          for (const cue of cues) localStorage.removeItem(this.#prefix + cue.key);
+          if (!this.#leaving) for (const cue of cues) localStorage.removeItem(this.#prefix + cue.key);
         } else if (response && response.status < 500) {
           const refusal = response.status === 400 && (await response.json().catch(() => ({}))).error;
           this.#say(refusal || "Reload the page, and sign in if it asks.");
