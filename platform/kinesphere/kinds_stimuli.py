@@ -1,5 +1,4 @@
 HANDLERS = {
-    "render-batch": "studies.stimuli.batches.render_batch",
     "videos": "studies.stimuli.uploading.list_videos",
     "videos-part": "studies.stimuli.uploading.clean_videos",
 }

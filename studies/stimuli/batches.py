@@ -10,12 +10,11 @@ from labs.errors import InputError
 from labs.models import Job
 from labs.working import Work
 from studies.avatar.style import Style
-from studies.models import Study
 from studies.stimuli.joining import with_further_trials
 from studies.stimuli.planning import plan_stimuli
 from studies.stimuli.rendering import render_parts
 
-KIND = "render-batch"
+KIND = "render"
 # The labels that pick clips, each with its lookup from a segment.
 LABELS = {"actor": "recording__actor", "emotion": "emotion", "action": "action"}
 
@@ -36,19 +35,9 @@ def start(corpus: Corpus, labels: dict[str, int], style: Style, name: str, up_to
     )
 
 
-def render_batch(
+def render_stimuli(
     work: Work, corpus: int, labels: dict[str, int], style: dict[str, Any], up_to: int
 ) -> list[jobs.Part]:
     clips = picked(corpus, labels).order_by("pk").values_list("pk", flat=True)
     groups = with_further_trials(corpus, clips, up_to)
     return render_parts(plan_stimuli(work, corpus, groups, Style(**style)))
-
-
-def render_stimuli(
-    work: Work, corpus: int, segments: list[int], style: dict[str, Any], study: int | None = None
-) -> list[jobs.Part]:
-    """Plan the stimuli, give them to the draft `study`, and share out those not yet rendered."""
-    stimuli = plan_stimuli(work, corpus, [[pk] for pk in sorted(segments)], Style(**style))
-    for draft in Study.objects.filter(pk=study or 0, job=work.job, state=Study.State.DRAFT):
-        draft.stimuli.set(stimuli)
-    return render_parts(stimuli)

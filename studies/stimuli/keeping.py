@@ -36,7 +36,7 @@ def in_use() -> Q:
 
 def unused(stimuli: QuerySet[Stimulus]) -> QuerySet[Stimulus]:
     """Those that no study has, and that could be rendered again."""
-    return stimuli.filter(kind=Stimulus.Kind.RENDERED).exclude(in_use())
+    return stimuli.exclude(kind=Stimulus.Kind.UPLOADED).exclude(in_use())
 
 
 def poster(stimulus: Stimulus) -> str:
@@ -69,8 +69,10 @@ def _remove_files(stimulus: Stimulus) -> None:
 
 
 def delete_unused(stimuli: QuerySet[Stimulus]) -> int:
-    """Delete those of the stimuli that are `unused`, and count the finished ones among them."""
-    count, ids = 0, iter(unused(stimuli).values_list("pk", flat=True))
+    """Delete the `unused` among the stimuli and their catch clips. Count those that were listed."""
+    copies = Q(kind=Stimulus.Kind.CATCH, segment__in=stimuli.values("segment"))
+    asked = Stimulus.objects.filter(Q(pk__in=stimuli.values("pk")) | copies)
+    count, ids = 0, iter(unused(asked).values_list("pk", flat=True))
     while share := list(islice(ids, _AT_ONCE)):
         with transaction.atomic():
             rows = Stimulus.objects.filter(pk__in=share)
@@ -79,7 +81,7 @@ def delete_unused(stimuli: QuerySet[Stimulus]) -> int:
             rows.filter(pk__in=[stimulus.pk for stimulus in gone]).delete()
         for stimulus in gone:
             _remove_files(stimulus)
-        count += sum(stimulus.duration is not None for stimulus in gone)
+        count += sum(s.duration is not None and s.kind != Stimulus.Kind.CATCH for s in gone)
     return count
 
 
@@ -88,12 +90,13 @@ def delete_upload(stimulus: Stimulus) -> None:
     recording, lab = stimulus.segment.recording, stimulus.corpus.lab_id
     row = Stimulus.objects.filter(pk=stimulus.pk, kind=Stimulus.Kind.UPLOADED)
     refusal = InputError("Only an uploaded video that no study uses can be deleted here.")
+    delete_unused(row)  # the catch clips that a deleted draft has left behind
     try:
         with transaction.atomic():
             if not row.exclude(in_use()).delete()[0]:
                 raise refusal
             recording.delete()
-    except IntegrityError:  # a catch clip was made from it
+    except IntegrityError:  # a study has a catch clip that was made from it
         raise refusal from None
     _remove_files(stimulus)
     others = (

@@ -13,6 +13,7 @@ from django.db import transaction
 from corpus import sheets
 from corpus.importing.preview import label_files
 from corpus.importing.sources import files_in
+from corpus.labels.paths import archive_suffix
 from corpus.labels.values import clean
 from corpus.labels.vocabulary import Vocabulary
 from corpus.models import Consent, Corpus, ImportFile, Segment
@@ -139,6 +140,8 @@ def _take(row: VideoFile, report: Callable[[], None]) -> None:
         return
     if not source.exists():
         raise InputError("It is no longer there. Upload it again.")
+    if archive_suffix(row.name):
+        raise InputError("It is an archive. Unpack it, and upload the folder.")
     _admit(corpus, row)
     stimulus = Stimulus(corpus=corpus, kind=Stimulus.Kind.UPLOADED, key=upload_key(row.digest))
     file, original = files.path(stimulus.file_name), original_name(corpus.lab_id, row.digest)

@@ -34,12 +34,12 @@ class SettingsForm(forms.Form):
     display = forms.ChoiceField(choices=list(DISPLAYS.items()))
     body = forms.ChoiceField(choices=list(BODIES.items()))
     camera = forms.ChoiceField(choices=list(CAMERAS.items()))
-    angle = _number("angle", "Angle (°)", "To the figure's right.")
+    angle = _number("angle", "Angle (°)", "To its right.")
     elevation = _number("elevation", "Elevation (m)", "Above the floor.")
     distance = _number("distance", "Distance (m)", "Perspective only.")
     width = _number("width", "Width (px)", step=2)
     height = _number("height", "Height (px)", step=2)
-    rate = _number("rate", "Frames a second", step=1)
+    rate = _number("rate", "Rate (fps)", step=1)
     props = forms.BooleanField(label="Show each action's prop", required=False)
 
     def style(self) -> Style:

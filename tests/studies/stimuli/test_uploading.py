@@ -64,10 +64,11 @@ def test_each_way_of_labelling_gives_the_same(cast, films, source, extra):
 
 def test_a_bad_file_fails_alone_and_uploading_again_adds_nothing(cast, films, tmp_path):
     whole = film(tmp_path / "a.mp4").read_bytes()
-    contents = {"a.mp4": whole, "b.mp4": whole[:900], "c.mp4": b"", "d.mp4": whole, "e.mp4": 9}
+    contents = {"a.mp4": whole, "b.mp4": whole[:900], "c.zip": b"", "d.mp4": whole, "e.mp4": 9}
     first = uploading.outcome(uploaded(cast.owner, films, contents))
-    assert [row["file"] for row in first["failed"]] == ["b.mp4", "c.mp4"]
+    assert [row["file"] for row in first["failed"]] == ["b.mp4", "c.zip"]
     assert "not a whole video" in first["failed"][0]["reason"]
+    assert "Unpack it" in first["failed"][1]["reason"]
     assert first["identical"] == [{"file": "d.mp4", "same_as": "a.mp4"}]
     again = uploading.outcome(uploaded(cast.owner, films, {"a.mp4": whole}, labels={"actor": "Bo"}))
     assert again["counts"] == {"pending": 0, "imported": 0, "duplicate": 1, "failed": 0}
@@ -95,10 +96,12 @@ def test_an_upload_is_deleted_only_by_name_and_only_while_unused(cast, films):
     stimulus = films.stimuli.get()
     assert keeping.delete_unused(films.stimuli.all()) == 0
     copy = films.stimuli.create(segment=stimulus.segment, kind="catch", key="0" * 64)
+    draft = films.studies.create(title="Draft", design={})
+    draft.items.create(stimulus=copy)
     with pytest.raises(InputError, match="no study uses"):
         keeping.delete_upload(stimulus)
     assert Stimulus.objects.count() == 2
-    copy.delete()
+    draft.delete()
     keeping.delete_upload(stimulus)
     assert not films.recordings.exists()
     assert [p for p in files.path(f"labs/{cast.lab.pk}").rglob("*") if p.is_file()] == []
