@@ -28,6 +28,7 @@ class Cue:
     track: Callable[[Body], Floats] = field(repr=False)  # (frames,), or (2, frames) to correlate
     unit: str = REACH
     smoothed: bool = False  # whether the track comes smoothed already, as a speed does
+    parts: tuple[Cue, ...] = field(default=(), repr=False)  # the two cues that a pair compares
 
 
 def _sides(pair: Floats) -> Floats:
@@ -102,6 +103,15 @@ def _paths(joint: str, axis: int) -> Cue:
 
 def either_way(cue: Cue) -> Cue:
     return Cue(f"{cue.definition}, to either side", lambda b: abs(cue.track(b)), cue.unit)
+
+
+def paired(first: Cue, second: Cue) -> Cue:
+    def track(body: Body) -> Floats:
+        import numpy as np
+
+        return np.array([first.track(body), second.track(body)])
+
+    return Cue(f"{first.definition} and {second.definition}", track, parts=(first, second))
 
 
 CUES: dict[str, Cue] = {

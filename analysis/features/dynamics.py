@@ -10,6 +10,7 @@ from analysis.features.geometry import Floats
 from analysis.features.measures import GRID, STILL
 
 PAUSE = 0.1  # reach a second
+OPENING = 0.1  # seconds over which the starting posture is averaged
 LAGS = (0.25, 2.5)  # seconds: from a quick shake to a slow stride
 
 
@@ -29,6 +30,30 @@ def drift(tracks: Floats) -> Floats:
     third = tracks.shape[1] // 3
     change: Floats = tracks[:, -third:].mean(axis=1) - tracks[:, :third].mean(axis=1)
     return change
+
+
+def excursion(sign: float, tracks: Floats) -> Floats:
+    signed = sign * tracks
+    reached: Floats = percentile(0.98, signed) - signed[:, : round(OPENING * GRID)].mean(axis=1)
+    return reached
+
+
+def frequency(order: int, tracks: Floats) -> Floats:
+    """Hjorth's mobility, in Hz, of the tracks or of their derivative."""
+    waves = np.diff(tracks, order)
+    hertz = np.diff(waves).std(axis=1) / waves.std(axis=1) * GRID / (2 * np.pi)
+    return np.where(waves.std(axis=1) * GRID**order > STILL, hertz, np.nan)
+
+
+def correlations(order: int, tracks: Floats) -> Floats:
+    """(tracks, tracks): Pearson's, between the tracks or between their derivatives."""
+    waves = np.diff(tracks, order) * GRID**order
+    deviation = waves.std(axis=1, keepdims=True)
+    scores = (waves - waves.mean(axis=1, keepdims=True)) / np.where(
+        deviation > STILL, deviation, np.nan
+    )
+    found: Floats = scores @ scores.T / waves.shape[1]
+    return found
 
 
 def pace(share: float, tracks: Floats) -> Floats:
@@ -97,6 +122,10 @@ PERCENTILES: dict[str, Callable[[Floats], Floats]] = {
 MEASURES: dict[str, Callable[[Floats], Floats]] = PERCENTILES | {
     "Range": spread,
     "Drift": drift,
+    "Rise": partial(excursion, 1),
+    "Fall": partial(excursion, -1),
+    "Tempo": partial(frequency, 0),
+    "Flutter": partial(frequency, 1),
     "Pace": partial(pace, 0.5),
     "Burst": partial(pace, 0.95),
     "Sway": partial(band, 0, 1),
@@ -109,3 +138,4 @@ MEASURES: dict[str, Callable[[Floats], Floats]] = PERCENTILES | {
     "Timing": timing,
     "Regularity": regularity,
 }
+PAIRED = {"Coupling": partial(correlations, 0), "Synchrony": partial(correlations, 1)}

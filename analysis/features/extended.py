@@ -5,7 +5,8 @@ No feature has a side: of two limbs, a cue follows the higher, the nearer or the
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from analysis.features.catalogue import (
@@ -17,7 +18,7 @@ from analysis.features.catalogue import (
     Tags,
     feature,
 )
-from analysis.features.cues import CUES, RADIANS, REACH, Cue, either_way
+from analysis.features.cues import CUES, RADIANS, REACH, Cue, either_way, paired
 
 if TYPE_CHECKING:
     from analysis.features.body import Body
@@ -35,6 +36,12 @@ _STATISTICS = STATISTICS | {
     "Drift": Statistic(
         "Mean of {} in the clip's last third, less that in its first.", "{}", CHANGE
     ),
+    "Rise": Statistic("98th percentile of {}, less its value as the clip begins.", aspect=CHANGE),
+    "Fall": Statistic("Value of {} as the clip begins, less its 2nd percentile.", aspect=CHANGE),
+    "Tempo": Statistic("Root mean square frequency of {}.", "Hz"),
+    "Flutter": Statistic("Root mean square frequency of the rate of change of {}.", "Hz"),
+    "Coupling": Statistic("Pearson's correlation between {}.", "r"),
+    "Synchrony": Statistic("Pearson's correlation between the rates of change of {}.", "r"),
     "Pace": Statistic("Median speed of {}.", "{}/s"),
     "Burst": Statistic("95th percentile of the speed of {}.", "{}/s"),
     "Sway": Statistic("Root mean square of the waves below 1 Hz in {}."),
@@ -47,8 +54,8 @@ _STATISTICS = STATISTICS | {
     "Timing": Statistic("Mean time, weighted by {}: low for an early onset.", "share of clip"),
     "Regularity": Statistic("Highest likeness of {} to itself 0.25 to 2.5 s later.", "r"),
 }
-_LEVELS = "P10 P50 P90 Drift"
-_CHANGES = "Range Pace Burst Sway Swing Beat Shake"
+_LEVELS = "P10 P50 P90 Drift Rise Fall"
+_CHANGES = "Range Pace Burst Sway Swing Beat Shake Tempo Flutter"
 _OF_SPEED = "P10 P50 P90 Jerkiness Burstiness Pauses Timing Regularity"
 
 
@@ -311,6 +318,32 @@ _SPEEDS = (
 )
 
 
+_COORDINATED = (
+    "Pitch-Head",
+    "LRRotation-Head",
+    "Roll-Head",
+    "Flexion-Torso",
+    "Raise-Shoulders",
+    "Forward-Shoulders",
+    "Height-Hands.Max",
+    "Height-Hands.Min",
+    "Forward-Hands.Max",
+    "ThreeD-Lhand.RHand",
+    "ThreeD-Lelbow.Relbow",
+    "Upward-Palms.Max",
+)
+
+
+def _coordination() -> Iterator[Feature]:
+    """How the main cues of the upper body move with one another, which no offset changes."""
+    medians = {each.name: each for each in (*_HEAD, *_TORSO, *_ARMS)}
+    for one, other in combinations(_COORDINATED, 2):
+        first, second = medians[f"P50-{one}"], medians[f"P50-{other}"]
+        body = first.body if first.body == second.body else "upper-body"
+        pair = paired(first.cue, second.cue)
+        yield from _taken("Coupling Synchrony", f"{one}~{other}", (_BETWEEN, body, "3d"), pair)
+
+
 def _event(name: str, tags: Tags, cue: str, unit: str, wording: str) -> Feature:
     """A measure of `walking`. Its cue is the track that shows it best."""
     return feature(name, tags, CUES[cue], name.split("-")[0], Statistic(wording, unit))
@@ -348,4 +381,4 @@ _EVENTS = (
     ),
 )
 
-EXTENDED = (*_HEAD, *_TORSO, *_ARMS, *_LEGS, *_SPEEDS, *_EVENTS)
+EXTENDED = (*_HEAD, *_TORSO, *_ARMS, *_LEGS, *_SPEEDS, *_coordination(), *_EVENTS)

@@ -60,25 +60,27 @@ class _Further:
     """The measures beyond MLBNS. They load SciPy, which an import has no need to wait for."""
 
     def __init__(self, features: dict[int, Feature]) -> None:
-        from analysis.features.dynamics import MEASURES
+        from analysis.features.dynamics import MEASURES, PAIRED
         from analysis.features.temporal import PROFILE
 
-        self._cues: list[Cue] = []
+        rows: dict[Cue, int] = {}
         self._events: dict[int, str] = {}
         self._profiles: dict[int, list[tuple[int, int]]] = {}  # by row: slot and place
-        self._taken: dict[str, list[tuple[int, int]]] = {}  # by measure: slot and row
+        taken: dict[str, list[list[int]]] = {}  # by measure: slot, and the row or two it reads
         for slot, feature in features.items():
             key = feature.statistic
-            if key not in MEASURES and key not in PROFILE:
-                self._events[slot] = key
-                continue
-            if feature.cue not in self._cues:
-                self._cues.append(feature.cue)
-            row = self._cues.index(feature.cue)
             if key in PROFILE:
+                row = rows.setdefault(feature.cue, len(rows))
                 self._profiles.setdefault(row, []).append((slot, list(PROFILE).index(key)))
+            elif key in MEASURES or key in PAIRED:
+                read = [
+                    rows.setdefault(cue, len(rows)) for cue in feature.cue.parts or [feature.cue]
+                ]
+                taken.setdefault(key, []).append([slot, *read])
             else:
-                self._taken.setdefault(key, []).append((slot, row))
+                self._events[slot] = key
+        self._cues = list(rows)
+        self._taken = {key: np.array(places).T for key, places in taken.items()}
 
     def fill(self, values: Floats, body: Body) -> None:
         from analysis.features import dynamics, profiles, walking
@@ -86,10 +88,14 @@ class _Further:
         tracks = smoothed(body, self._cues)
         usable = _bridge(tracks)
         lasts = tracks.shape[1] > measures.SHORTEST * measures.GRID
-        for key, pairs in self._taken.items():
-            slots, rows = np.array(pairs).T
-            if lasts or key in dynamics.PERCENTILES:
-                values[slots] = np.where(usable[rows], dynamics.MEASURES[key](tracks[rows]), np.nan)
+        for key, (slots, *rows) in self._taken.items():
+            if not lasts and key not in dynamics.PERCENTILES:
+                continue
+            if key in dynamics.PAIRED:
+                found = dynamics.PAIRED[key](tracks)[rows[0], rows[1]]
+            else:
+                found = dynamics.MEASURES[key](tracks[rows[0]])
+            values[slots] = np.where(usable[rows].all(axis=0), found, np.nan)
         for row, pairs in self._profiles.items():
             if lasts and usable[row]:
                 slots, places = np.array(pairs).T

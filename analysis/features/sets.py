@@ -47,6 +47,6 @@ SETS: dict[str, FeatureSet] = {
         FeatureSet("mlbns", 1, MLBNS),
         FeatureSet("whole-body", 1, WHOLE_BODY),
         FeatureSet("temporal", 1, TEMPORAL),
-        FeatureSet("extended", 1, EXTENDED),
+        FeatureSet("extended", 2, EXTENDED),
     )
 }

@@ -53,7 +53,7 @@ def test_every_feature_is_described():
         "mlbns": 114,
         "whole-body": 16,
         "temporal": 160,
-        "extended": 434,
+        "extended": 690,
     }
     assert len({feature.definition for feature in FEATURES}) == 130
     units = {feature.name: feature.unit for feature in FEATURES}
