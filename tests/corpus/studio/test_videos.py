@@ -5,6 +5,7 @@ import pytest
 
 from corpus.models import Consent
 from corpus.models.studio import ReferenceVideo
+from corpus.removal import remove_recordings
 from corpus.segments import Cut, set_segments
 from corpus.studio import videos
 from corpus.studio.timecodes import seconds_until
@@ -100,7 +101,7 @@ def test_files_go_with_their_recording_but_stay_for_another_take(
     )
     videos.cut_again(video)
     with django_capture_on_commit_callbacks(execute=True):
-        take.delete()
+        remove_recordings(take.corpus, take.corpus.recordings.filter(pk=take.pk))
     run_jobs()
     assert not files.path(video.folder).exists()
     assert files.path(other.original).read_bytes() == (tmp_path / "side.mp4").read_bytes()
