@@ -60,7 +60,3 @@ def reliability(found: Floats, truth: Indices, bins: int = 8) -> tuple[Floats, F
 def calibration_error(found: Floats, truth: Indices) -> float:
     said, met, counts = reliability(found, truth)
     return float(np.average(np.abs(said - met), weights=counts))
-
-
-def log_loss(found: Floats, truth: Indices) -> float:
-    return float(-np.log(found[np.arange(len(truth)), truth]).mean())

@@ -13,6 +13,8 @@ from analysis.learning.scoring import Floats, Folds, Progress, Steps, balanced_a
 from analysis.learning.trees import MISSING, Bins, Indices, Tree
 from labs.errors import InputError
 
+FEATURE_SETS = ("mlbns",)
+
 
 class Forest:
     """Breiman's forest with scikit-learn's `fit` and `predict`. NaN stands for what is unknown.

@@ -56,20 +56,23 @@ class Folds:
     fold: NDArray[np.intp]
 
     @classmethod
-    def of(cls, labels: Sequence[str], groups: Sequence[str]) -> Self:
+    def of(cls, labels: Sequence[str], groups: Sequence[str], unit: str = "actor") -> Self:
+        """`unit` is what messages call a group."""
         if len(labels) != len(groups):
-            raise InputError(f"There are {len(labels)} labels, but {len(groups)} clips' actors.")
+            raise InputError(f"There are {len(labels)} labels, but {len(groups)} clips' {unit}s.")
         classes, truth = np.unique(np.array(labels, np.str_), return_inverse=True)
         names, group = np.unique(np.array(groups, np.str_), return_inverse=True)
         if len(names) < 2:
             raise InputError(
-                f"Scoring on unseen actors needs clips of at least two actors, not {len(names)}."
+                f"Scoring on unseen {unit}s needs clips of at least two {unit}s, not {len(names)}."
             )
         if len(classes) < 2:
             raise InputError("A classifier needs at least two different labels to tell apart.")
         folds = cls(classes.tolist(), names.tolist(), truth, group, group).at_most(MOST_FOLDS)
         if folds.single_group_classes == folds.classes:
-            raise InputError("No two actors share a label, so none can be learnt from the others.")
+            raise InputError(
+                f"No two {unit}s share a label, so none can be learnt from the others."
+            )
         return folds
 
     def at_most(self, most: int) -> Self:

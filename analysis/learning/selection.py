@@ -38,20 +38,26 @@ class Elimination:
 
 
 @dataclass(frozen=True, eq=False)
+class Repeats:
+    """Elimination done again without each fold's groups."""
+
+    selected: Mask  # (folds, features)
+    with_all: Indices  # the left-out clips' classes, from all features
+    with_selected: Indices
+
+
+@dataclass(frozen=True, eq=False)
 class Selection:
     elimination: Elimination
     importance: Importance  # of the selected features, in their order
-    # The rest comes from eliminating again without each fold's groups; it needs three groups.
-    resampled: Mask | None = None  # (folds, features): what each repeat selected
-    with_all: Indices | None = None  # the left-out clips' classes, from all features
-    with_selected: Indices | None = None
+    repeats: Repeats | None = None  # they need three groups
 
     @property
     def overlap(self) -> float | None:
         """The mean Jaccard index of two repeats' sets."""
-        if self.resampled is None:
+        if self.repeats is None:
             return None
-        pairs = combinations(self.resampled, 2)
+        pairs = combinations(self.repeats.selected, 2)
         return float(np.mean([(one & other).sum() / (one | other).sum() for one, other in pairs]))
 
 
@@ -111,4 +117,4 @@ def select(table: Floats, folds: Folds, plan: Plan, progress: Progress | None = 
         for predicted, part in ((with_all, table), (with_selected, table[:, kept])):
             forest = Forest(plan.trees, plan.seed).fit(part[~test], inner.truth)
             predicted[test] = forest.predict(part[test])
-    return Selection(whole, worth, resampled, with_all, with_selected)
+    return Selection(whole, worth, Repeats(resampled, with_all, with_selected))

@@ -1,5 +1,5 @@
 """Classifiers and their analyses."""
 
-from django.urls import URLPattern
+from frontend.console.learning import analyses, classifiers
 
-urls: list[URLPattern] = []
+urls = [*analyses.urls, *classifiers.urls]

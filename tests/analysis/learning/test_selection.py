@@ -18,9 +18,9 @@ def test_elimination_keeps_the_two_cues_whichever_actors_it_sees(reruns):
     assert sorted(found.elimination.selected[:2]) == [0, 1]
     assert len(found.elimination.selected) <= 4
     assert len(found.elimination.sets[-1]) == 1
-    assert found.resampled[:, :2].all()
+    assert found.repeats.selected[:, :2].all()
     assert found.overlap > 0.6
-    assert np.mean(found.with_selected == folds.truth) > 0.9
+    assert np.mean(found.repeats.with_selected == folds.truth) > 0.9
     assert shares == sorted(shares)
 
 
@@ -28,7 +28,7 @@ def test_selecting_among_noise_scores_chance_on_strangers():
     table, folds = two_cues(actors=4, clips=24, features=42)
     found = select(table[:, 2:], folds, Plan(15))
     flattered = found.elimination.scores.mean(axis=1).max()
-    honest = intervals.score(folds, found.with_selected)
+    honest = intervals.score(folds, found.repeats.with_selected)
     assert honest.low < 0.25 < honest.high
     assert flattered > honest.value
     assert found.overlap < 0.3
@@ -36,7 +36,7 @@ def test_selecting_among_noise_scores_chance_on_strangers():
 
 def test_two_actors_give_a_selection_but_no_score():
     found = select(*two_cues(actors=2), Plan(10))
-    assert (found.with_selected, found.overlap) == (None, None)
+    assert (found.repeats, found.overlap) == (None, None)
 
 
 def test_a_portrayal_goes_only_if_forest_and_raters_both_miss_it():

@@ -1,0 +1,1 @@
+"""Classifier analyses of a corpus as jobs, and saved models at work."""
