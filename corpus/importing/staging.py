@@ -140,5 +140,6 @@ def discard(batch: Import) -> None:
         digests -= {d for pair in rows.values_list("digest", "companion_digest") for d in pair}
     for digest in digests - {""}:
         files.remove(original_name(corpus.lab_id, digest))
-    if not any(rows.exists() for rows in (corpus.imports, corpus.actors, corpus.emotions)):
+    contents = (corpus.imports, corpus.actors, corpus.emotions, corpus.actions, corpus.scenarios)
+    if not any(rows.exists() for rows in contents):
         corpus.delete()

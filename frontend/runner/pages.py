@@ -20,9 +20,9 @@ def show(
     request: HttpRequest, study: Study, page: str, deadline: date | None = None, **context: Any
 ) -> HttpResponse:
     design = study.plan
-    with translation.override(design.language):
+    with translation.override(design.language.replace("en", "en-gb")):
         blanks = {"{age}": str(design.minimum_age)}
-        blanks["{date}"] = formats.date_format(deadline, "j E Y") if deadline else ""
+        blanks["{date}"] = formats.date_format(deadline) if deadline else ""
     said = words(design.language)
     for blank, value in blanks.items():
         said = {key: text.replace(blank, value) for key, text in said.items()}

@@ -43,7 +43,7 @@ def _new_corpus(name: str) -> Corpus:
     return staging.corpus_named(lab, next(n for n in names if not staging.find_corpus(lab, n)))
 
 
-def _import(supervisor: Supervisor, folder: Path, name: str) -> Corpus:
+def import_corpus(supervisor: Supervisor, folder: Path, name: str) -> Corpus:
     batch = Import.objects.create(corpus=_new_corpus(name))
     with staging.unless_confirmed(batch):
         with bar("Gather the files", announce=True) as progress:
@@ -65,13 +65,17 @@ def _made_up_corpus(supervisor: Supervisor) -> Corpus:
     with TemporaryDirectory() as folder:
         with bar("Make up actors and their movement", announce=True) as progress:
             write_corpus(Path(folder), actors=ACTORS, progress=progress)
-        return _import(supervisor, Path(folder), "Synthetic actors")
+        return import_corpus(supervisor, Path(folder), "Synthetic actors")
 
 
 def run_chain(
     supervisor: Supervisor, url: str, data: Path | None
 ) -> tuple[Release, dict[str, Any]]:
-    corpus = _import(supervisor, data, data.resolve().name) if data else _made_up_corpus(supervisor)
+    corpus = (
+        import_corpus(supervisor, data, data.resolve().name)
+        if data
+        else _made_up_corpus(supervisor)
+    )
     design = from_template("emilya", designing.emotions_of(corpus)).changed(**DESIGN)
     study = designing.create_study(corpus, "Emotion in movement", design, Selection(most=STIMULI))
     assert study.job is not None
@@ -83,7 +87,9 @@ def run_chain(
     for job in analyses:
         try:
             supervisor.wait(job, announce=True)
-        except InputError as error:  # one actor doing one action leaves nothing to hold out
+        except InputError as error:
+            if job.kind != "forest":  # which has nothing to hold out in a very small corpus
+                raise
             print(f"Left out: {error}", file=sys.stderr)
     supervisor.wait(publishing, announce=True)
     release = study.releases.get()

@@ -48,7 +48,7 @@ def choose_items(pool: Pool, random: Random) -> list[int]:
     design = pool.study.plan
     wanting = pool.quotas.filter(taken__lt=F("wanted"), **{f"item__{SHOWN_WITH}": Consent.RATING})
     if design.allocation == "blocks":
-        return list(_neediest(wanting, "item__group", "item__block").values_list("item", flat=True))
+        return list(_neediest(wanting, "item__block", "item__group").values_list("item", flat=True))
     if not all(factor.within for factor in design.factors):
         wanting = _neediest(wanting, "item__group")
     labels = [f"item__stimulus__segment__{x}" for x in ("recording__actor", "emotion", "action")]

@@ -9,7 +9,7 @@ uniform prior. The intended emotion plays no part, so the rule cannot favour it.
 from collections.abc import Iterable
 from functools import cache
 
-PRICE = 0.32
+PRICE = 0.31
 MAX_PANEL = 48  # beyond it, the induction would keep a participant waiting
 
 Race = tuple[int, int, int]

@@ -1,11 +1,17 @@
+import re
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 
-from studies.models import Participant, Trial
+from corpus.models import Segment
+from studies import taking
+from studies.models import Participant, Trial, new_secret
+from studies.selection import Selection
 from tests import factories
 
+AGREE = {"consent": "on", "adult": "on"}
 JSON = {"content_type": "application/json", "headers": {"Accept": "application/json"}}
 
 
@@ -13,17 +19,15 @@ JSON = {"content_type": "application/json", "headers": {"Accept": "application/j
 def session(client, study):
     entry = f"/s/{study.pools.get().code}/"
     client.get(entry)
-    return client.post(entry, {"consent": "on"}).url
+    return client.post(entry, AGREE).url
 
 
 def test_nobody_is_stored_before_consent_or_twice_after_it(client, study):
     entry = f"/s/{study.pools.get().code}/"
     client.get(entry)
-    client.post(entry)
+    client.post(entry, {"consent": "on"})
     assert not Participant.objects.exists()
-    addresses = {client.post(entry, {"consent": "on"}).url for _ in range(2)} | {
-        client.get(entry).url
-    }
+    addresses = {client.post(entry, AGREE).url for _ in range(2)} | {client.get(entry).url}
     assert addresses == {f"/p/{Participant.objects.get().token}/"}
 
 
@@ -72,11 +76,49 @@ def test_a_bad_answer_is_refused_and_not_stored(client, study, session, change):
 
 def test_the_code_comes_only_with_the_last_answer(client, study, session):
     given = factories.answers(study, emotion_other_text="odd\0 text")
-    codes = [
-        client.post(f"{session}trials/{n}", given, **JSON).json()["code"] for n in (1, 2, 2, 3, 4)
-    ]
-    assert codes == ["", "", "", "", Participant.objects.get().completion_code]
-    assert codes[-1] in client.get(session).text
+    for position in (1, 2, 2, 3, 4):
+        assert 'id="code"' not in client.get(session).text
+        client.post(f"{session}trials/{position}", given, **JSON)
+    assert f'id="code">{Participant.objects.get().completion_code}<' in client.get(session).text
+
+
+def test_catch_gold_and_repeated_clips_look_like_any_other(client, corpus):
+    gold = Selection(roles={Segment.objects.first().pk: "gold"})
+    study = factories.launched(corpus, selection=gold, catch_clips=1, repeats=1, context="Look")
+    participant = taking.enrol(study.pools.get(), new_secret())
+    session, looks = f"/p/{participant.token}/", set()
+    for position in range(1, 8):
+        trial = client.get(f"{session}state").json()["trials"][0]
+        headers = dict(client.get(session + trial["video"]).headers, **{"Content-Length": ""})
+        looks.add(f"{trial} {headers}".replace(f"trials/{position}", ""))
+        client.post(session + trial["answer"], factories.answers(study), **JSON)
+    assert {trial.role for trial in participant.trials.all()} == {
+        "rating",
+        "gold",
+        "catch",
+        "repeat",
+    }
+    assert len(looks) == 1
+
+
+def test_a_participant_withdraws_by_their_link(client, study, session):
+    factories.rate_all(Participant.objects.get())
+    client.get(f"{session}withdraw/")
+    assert Trial.objects.count() == 4
+    assert "are erased" in client.post(f"{session}withdraw/", follow=True).text
+    assert client.post(f"{session}trials/1", factories.answers(study), **JSON).status_code == 404
+    assert not Trial.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("fr", "jusqu.au 5 janvier"), ("de", "bis zum 5.? Januar")]
+)
+def test_the_consent_states_the_date_in_the_study_s_language(
+    client, corpus, monkeypatch, language, text
+):
+    study = factories.launched(corpus, language=language)
+    monkeypatch.setattr(taking, "withdrawal_date", lambda _: date(2030, 1, 5))
+    assert re.search(f"{text} 2030", client.get(f"/s/{study.pools.get().code}/").text)
 
 
 def test_the_experimenter_s_text_stays_text(client, study):

@@ -1,6 +1,8 @@
 import json
 import shutil
 import socket
+import subprocess
+import sys
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -53,7 +55,7 @@ def test_the_demo_s_links_work_and_its_children_end_with_it(installation, takes,
         try:
             ways = json.loads(demo.stdout.readline())
             assert "Emotion in movement" in fetch(ways["login"])
-            assert "Made-up data" in fetch(ways["study"])
+            assert "made up by a computer" in fetch(ways["study"])
             labels = fetch(ways["labels"], Authorization=f"Bearer {ways['token']}")
             assert len(labels.splitlines()) == 5
         finally:
@@ -87,3 +89,21 @@ def test_import_previews_then_imports_then_adds_nothing(installation, takes):
         (each["imported"], each["duplicates"], each["failed"]) for each in (imported(), imported())
     ]
     assert counts == [(8, 0, []), (0, 8, [])]
+
+
+def test_simulate_pilots_a_study_to_its_target(installation, takes):
+    installation.run("import", takes, "--corpus", "Takes")
+    launch = (
+        "from kinesphere import startup; startup.load();"
+        "from corpus.models import Corpus; from tests import factories;"
+        "factories.launched(Corpus.objects.get(), ratings_per_clip=8, "
+        "instructed_checks=1, catch_clips=1)"
+    )
+    subprocess.run([sys.executable, "-P", "-c", launch], check=True, **installation.options)
+    shares = ("--careless", "0.2", "--vanishing", "0.2")
+    result = json.loads(
+        installation.run("simulate", "--study", "Our study", *shares, "--json").stdout
+    )
+    assert (result["ratings"], result["wanted"]) == (64, 64)
+    assert result["excluded"] == result["raters"]["careless"] > 0
+    assert result["raters"]["vanishing"] > 0

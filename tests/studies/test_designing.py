@@ -1,22 +1,18 @@
+import av
 import pytest
 
-from corpus.models import Consent
+from corpus.models import Consent, Segment
 from labs import files
 from labs.errors import InputError
-from studies import designing
-from studies.design import Design, emilya
+from studies import designing, readiness
+from studies.models import Participant, Study
+from studies.selection import Selection
 from tests import factories
 
 
 def test_the_template_rates_the_corpus_s_emotions_and_eight_cues(study):
-    design = Design.load(study.design)
-    assert design.emotion_scales == {"anger": "emotion_anger", "sadness": "emotion_sadness"}
-    assert len(design.cues) == 8
-
-
-def test_every_emotion_gets_a_column_of_its_own():
-    names = [column.name for column in emilya(["other", "a b", "a-b", "怒り", "?", "!"]).columns()]
-    assert len(set(names)) == len(names)
+    assert study.plan.emotion_scales == {"anger": "emotion_anger", "sadness": "emotion_sadness"}
+    assert len(study.plan.cues) == 8
 
 
 def test_nobody_is_shown_without_consent(corpus):
@@ -27,23 +23,88 @@ def test_nobody_is_shown_without_consent(corpus):
         designing.launch(study)
 
 
-def test_launch_freezes_the_design(study):
-    for change in (
-        lambda: designing.revise(study, emilya([])),
-        lambda: designing.delete_draft(study),
-    ):
-        with pytest.raises(InputError, match="launched"):
-            change()
+def test_a_change_to_the_clips_must_be_rendered_before_launch(corpus):
+    corpus.actors.update(consent=Consent.RATING)
+    study = factories.drafted(corpus)
+    designing.revise(study, study.plan.changed(debriefing="Bye"))
+    study.refresh_from_db()
+    assert readiness.obstacles(study) == []
+    designing.revise(study, selection=Selection(most=2))
+    with pytest.raises(InputError, match="not all rendered"):
+        designing.launch(study)
+    factories.run_jobs()
+    designing.launch(study)
+    assert study.pools.get().quotas.count() == 2
 
 
-def test_a_second_study_renders_nothing_again(study):
+def test_launch_freezes_the_design_and_a_clone_starts_afresh_without_rendering(study):
     def written():
         return {
             s.pk: files.path(s.file_name).stat().st_mtime_ns for s in study.corpus.stimuli.all()
         }
 
+    factories.fill(study.pools.get())
     before = written()
-    anger = study.corpus.emotions.get(name="anger")
-    second = factories.drafted(study.corpus, designing.Selection(emotions=[anger.pk]))
-    assert [stimulus.segment.emotion for stimulus in second.stimuli.all()] == [anger] * 4
+    for change in (designing.revise, designing.delete_draft, designing.prepare):
+        with pytest.raises(InputError, match="frozen"):
+            change(study)
+    clone = designing.clone(study)
+    factories.run_jobs()
+    assert (clone.state, clone.design, clone.participants.count()) == ("draft", study.design, 0)
+    assert set(clone.stimuli.all()) == set(study.stimuli.all())
     assert written() == before
+
+
+def test_a_pilot_of_a_draft_goes_when_the_design_changes(corpus):
+    corpus.actors.update(consent=Consent.RATING)
+    study = factories.drafted(corpus)
+    factories.fill(designing.pilot_pool(study))
+    factories.fill(study.pools.get(simulated=False))
+    assert list(Participant.objects.values_list("pool__simulated", flat=True)) == [True] * 4
+    designing.revise(study, study.plan.changed(ratings_per_clip=3))
+    assert not Participant.objects.exists()
+    designing.delete_draft(study)
+    assert not Study.objects.exists()
+
+
+def test_the_estimate_and_the_doubts(corpus):
+    practice = {Segment.objects.first().pk: "practice"}
+    factor = {"name": "context", "levels": ["a", "b"], "within": False}
+    changes = {
+        "factors": [factor],
+        "catch_clips": 1,
+        "repeats": 1,
+        "hourly_pay": 12,
+        "fee_percent": 50,
+    }
+    study = factories.drafted(corpus, Selection(roles=practice), ratings_per_clip=6, **changes)
+    found = readiness.estimate(study)
+    assert (found.clips, found.conditions, found.ratings, found.raters, found.trials) == (
+        7,
+        2,
+        84,
+        22,
+        7,
+    )
+    assert found.cost == pytest.approx(22 * 12 * found.minutes / 60 * 1.5)
+    assert [doubt[:24] for doubt in readiness.doubts(study)] == [
+        "With fewer than two atte",
+        "There are too few attent",
+    ]
+
+
+def test_a_catch_clip_starts_as_another_clip_and_ends_on_its_instruction(corpus):
+    study = factories.drafted(corpus, catch_clips=1)
+    catch = study.items.get(role="catch").stimulus
+    base = study.items.get(role="rating", stimulus__segment=catch.segment).stimulus
+
+    def frames(stimulus):
+        with av.open(files.path(stimulus.file_name)) as video:
+            return [frame.to_ndarray(format="gray").astype(int) for frame in video.decode(video=0)]
+
+    shown, original = frames(catch), frames(base)
+    assert abs(shown[0] - original[0]).mean() < 2
+    assert (shown[-1] == shown[-10]).all()
+    assert 0.005 < (shown[-1] < 150).mean() < 0.2
+    assert catch.duration >= 5
+    assert b"Attention" not in files.path(catch.file_name).read_bytes()

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studies.sampling.allocation import Candidate, allocate
+from studies.sampling.blocks import blocks_of
+from studies.sampling.session import Step, plan_session
 from studies.sampling.stratified import sample
 
 CELLS = list(product(range(4), range(4), range(2)))
@@ -39,3 +41,35 @@ def test_a_sample_takes_one_of_each_cell_and_repeats_with_its_seed():
     assert Counter(CELLS[n % 32][1] for n in sample(candidates, 1, 8, seed=1)) == dict.fromkeys(
         range(4), 2
     )
+
+
+def test_a_clip_set_aside_gives_way_within_its_cell_only():
+    candidates = [Candidate(n, CELLS[n % 32]) for n in range(96)]
+    drawn = sample(candidates, 1, None, seed=1)
+    (new,) = set(sample(candidates, 1, None, 1, {drawn[0]})) - set(drawn)
+    assert new % 32 == drawn[0] % 32
+
+
+def test_blocks_cross_two_actors_four_emotions_and_two_actions_where_they_can():
+    cells = [cell for cell in product(range(12), range(8), range(7)) if cell[::2] != (0, 0)]
+    blocks = blocks_of([Candidate(n, cell) for n, cell in enumerate(cells)], 16, seed=0)
+    assert sorted(n for block in blocks for n in block) == list(range(664))
+    assert Counter(map(len, blocks)) == {16: 41, 8: 1}
+    shapes = Counter(tuple(len({cells[n][t] for n in block}) for t in range(3)) for block in blocks)
+    assert shapes[2, 4, 2] >= 34
+
+
+@given(st.integers())
+def test_practice_comes_first_and_a_repeat_well_after_its_original(seed):
+    extras = [Step(20, "catch"), Step(21, "practice")]
+    steps = plan_session(range(10), extras, repeats=2, checks=2, random=Random(seed))
+    assert steps[0].role == "practice"
+    assert Counter(step.role for step in steps) == {
+        "rating": 10,
+        "repeat": 2,
+        "catch": 1,
+        "practice": 1,
+    }
+    assert [step.role for step in steps if step.instructed] == ["rating"] * 2
+    items = [step.item for step in steps]
+    assert all(n - items.index(s.item) >= 3 for n, s in enumerate(steps) if s.role == "repeat")
