@@ -1,7 +1,8 @@
 """Cutting recordings automatically, and the energy curve by which people do it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from corpus.labels.values import MAX_LENGTH
 from corpus.labels.vocabulary import labels_of
@@ -11,6 +12,9 @@ from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Job
 from labs.working import Work
+
+if TYPE_CHECKING:
+    from corpus.motion.model import Motion
 
 PART_SIZE = 50  # recordings
 CURVE_RATE = 60  # values a second
@@ -36,6 +40,24 @@ METHODS = {
 }
 
 
+def _thinned(recording: Recording) -> "Motion":
+    """The methods work at 60 Hz, so a long take's other frames need never be in memory."""
+    import numpy as np
+
+    step = max(int(recording.rate // CURVE_RATE), 1)
+    block = _BLOCK * CURVE_RATE * step
+    first = recording.motion(0, block)
+    if recording.frames <= block:
+        return first
+    arrays: dict[str, list[Any]] = {"positions": [], "orientations": [], "measured": []}
+    for start in range(0, recording.frames, block):
+        motion = recording.motion(start, start + block)
+        for name, pieces in arrays.items():
+            pieces.append(getattr(motion, name)[::step].copy())
+    joined: dict[str, Any] = {name: np.concatenate(pieces) for name, pieces in arrays.items()}
+    return replace(first, rate=recording.rate / step, **joined)
+
+
 def propose(recording: Recording, by: str) -> list[Cut]:
     """Clips of one action are numbered as takes: 1, 2 and so on, or 3_1, 3_2 within take 3."""
     from corpus.motion import segmentation
@@ -47,7 +69,7 @@ def propose(recording: Recording, by: str) -> list[Cut]:
     prefix = f"{own['take'][: MAX_LENGTH - 10]}_" if "take" in own else ""
     counts: Counter[str] = Counter()
     cuts = []
-    for span in segmentation.METHODS[by](recording.motion()):
+    for span in segmentation.METHODS[by](_thinned(recording)):
         if span.label in method.actions and (span.end - span.start) * recording.rate > MIN_FRAMES:
             action = method.actions[span.label] or own.get("action", method.default)
             counts[action] += 1

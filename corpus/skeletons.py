@@ -23,6 +23,10 @@ TRIED = 3  # files: one that is damaged must not condemn a right answer
 _WRONG = "the saved joint mapping is wrong: "
 
 
+class Mirrored(InputError):
+    """More often the answer's sides are swapped than the file is mirrored."""
+
+
 def recordings_of(skeleton: Skeleton) -> QuerySet[Recording]:
     imported = skeleton.files.filter(state=ImportFile.State.IMPORTED)
     same = imported.filter(batch__corpus=OuterRef("corpus"), digest=OuterRef("digest"))
@@ -39,24 +43,31 @@ def _read(lab: int, name: str, digest: str, companion: str, answer: Mapping[str,
     return read_motion(original(digest), name, companion=beside, mapping_for=lambda _: answer)
 
 
-def _try(skeleton: Skeleton, answer: Mapping[str, str]) -> None:
+def _try(skeleton: Skeleton, answer: Mapping[str, str], mirrored: bool) -> None:
     reasons = []
     for row in skeleton.files.order_by("name")[:TRIED]:
         try:
-            _read(skeleton.lab_id, row.name, row.digest, row.companion_digest, answer)
+            motion = _read(skeleton.lab_id, row.name, row.digest, row.companion_digest, answer)
         except InputError as error:
             reasons.append(
                 f"with these joints, {row.name} cannot be read: {str(error).removeprefix(_WRONG)}"
             )
-        else:
-            return
+            continue
+        if not mirrored and any(note.kind == "mirrored" for note in motion.notes):
+            raise Mirrored(
+                "with these sides the knees and elbows bend the wrong way: swap left and right"
+            )
+        return
     if reasons:
         raise InputError(reasons[0])
 
 
-def give_answer(skeleton: Skeleton, answer: Mapping[str, str]) -> None:
-    """Keep an answer that works, and read the files that waited or were read under another."""
-    _try(skeleton, answer)
+def give_answer(skeleton: Skeleton, answer: Mapping[str, str], mirrored: bool = False) -> None:
+    """Keep an answer that works, and read the files that waited or were read under another.
+
+    `mirrored` says that the files are known to be mirror images.
+    """
+    _try(skeleton, answer, mirrored)
     with transaction.atomic():
         if answer != skeleton.answer:
             recordings = recordings_of(skeleton)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.apps import apps
-from django.db.models import ManyToOneRel, Model, QuerySet
+from django.db.models import F, ManyToOneRel, Model, Q, QuerySet
 
-from corpus.models import Actor, Recording, Segment
+from corpus.models import Actor, Corpus, Recording, Segment
 from labs.errors import InputError
 
 
@@ -19,14 +19,30 @@ def references(row: Model) -> Iterator[tuple[QuerySet[Any], str]]:
 
 
 def stimuli_of(segments: QuerySet[Segment]) -> QuerySet[Any]:
-    stimuli: QuerySet[Any] = apps.get_model("studies", "Stimulus").objects
-    return stimuli.filter(segment__in=segments)
+    """Those that show any of the segments, alone or joined to others."""
+    sequels = apps.get_model("studies", "Sequel").objects.filter(segment__in=segments)
+    stimuli = apps.get_model("studies", "Stimulus").objects
+    return stimuli.filter(Q(segment__in=segments) | Q(pk__in=sequels.values("stimulus")))
 
 
 def refuse_if_studied(segments: QuerySet[Segment], consequence: str) -> None:
     used = stimuli_of(segments).filter(studies__isnull=False)
     if first := used.values_list("studies__title", "segment__recording__source_name").first():
         raise InputError(f"the study '{first[0]}' uses {first[1]}, so {consequence}")
+
+
+def refuse_mixed_actors(corpus: Corpus) -> None:
+    """A joined stimulus goes by the consent of its first segment's actor, so all must be theirs."""
+    sequels = apps.get_model("studies", "Sequel").objects.filter(stimulus__corpus=corpus)
+    mixed = sequels.exclude(segment__recording__actor=F("stimulus__segment__recording__actor"))
+    used = mixed.filter(stimulus__studies__isnull=False)
+    if first := used.values_list(
+        "stimulus__studies__title", "segment__recording__source_name"
+    ).first():
+        raise InputError(
+            f"the study '{first[0]}' shows {first[1]} joined to other clips: "
+            "change the actor of them all at once"
+        )
 
 
 def bind_releases(recordings: QuerySet[Recording], actor: Actor) -> None:

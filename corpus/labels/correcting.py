@@ -3,21 +3,19 @@
 from dataclasses import dataclass
 
 from corpus.importing.preview import label_files
-from corpus.labels.vocabulary import Change, relabel
+from corpus.labels.values import Labels
 from corpus.models import Corpus, Segment
 
 
 @dataclass(frozen=True)
-class Corrected:
-    changes: list[Change]
+class Corrections:
+    labels: dict[Segment, Labels]  # of whole segments, for `relabel`
     problems: dict[str, str]  # files left as they were, with the reason
     missing: list[str]  # in the sheet, but not in the corpus
 
 
-def correct(
-    corpus: Corpus, pattern: str, sheet_name: str, sheet: bytes, widen_consent: bool = False
-) -> Corrected:
-    """Labels that the sheet or pattern does not give stay as they are."""
+def read_corrections(corpus: Corpus, pattern: str, sheet_name: str, sheet: bytes) -> Corrections:
+    """Labels that the sheet or pattern does not give are absent, and so stay as they are."""
     wholes: dict[str, list[Segment]] = {}
     digests = {}
     rows = Segment.objects.filter(recording__corpus=corpus, whole=True).values_list(
@@ -28,10 +26,10 @@ def correct(
         digests[name] = digest
     labelling = label_files(digests, pattern, sheet_name, sheet)
     problems = dict(labelling.problems)
-    changes = {}
+    changes: dict[Segment, Labels] = {}
     for name, labels in labelling.labels.items():
         if len(wholes[name]) > 1 and not pattern:
             problems[name] = "several recordings have this name: label them on their own pages"
         if name not in problems:
             changes |= dict.fromkeys(wholes[name], labels)
-    return Corrected(relabel(corpus, changes, widen_consent), problems, labelling.missing)
+    return Corrections(changes, problems, labelling.missing)

@@ -1,6 +1,7 @@
 """Times as people type them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from labs.errors import InputError
@@ -21,16 +22,20 @@ _EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # 1,500 is a decimal in Paris,
 _LONGEST = 40
 
 
+def _typed(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower() if len(text) <= _LONGEST else ""
+
+
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """Which of point and comma a sheet uses where they can only be decimal marks."""
-    numbers = (match[1] for cell in cells if (match := _NUMBER.fullmatch(cell.lower())))
+    numbers = (match[1] for cell in cells if (match := _NUMBER.fullmatch(_typed(cell))))
     sure = (n for n in numbers if _PLAIN.fullmatch(n) and not _EITHER.fullmatch(n))
     return {mark for number in sure for mark in ".," if mark in number}
 
 
 def seconds(text: str, unit: str, rate: float, duration: float, marks: set[str]) -> float:
     """`unit` is the column's, or empty. `rate` and `duration` are the recording's."""
-    typed = text.lower() if len(text) <= _LONGEST else ""
+    typed = _typed(text)
     if clock := _CLOCK.fullmatch(typed):
         return _clock(clock, unit, duration)
     if re.fullmatch(r"\d+(:\d+){2}[:;]\d+", typed):

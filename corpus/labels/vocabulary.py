@@ -131,6 +131,8 @@ def relabel(
             check_consent(vocabulary.actor(old), vocabulary.actor(new))
         for share in _shares(ids):
             move(Recording.objects.filter(pk__in=share), vocabulary.actor(new))
+    if moves:
+        usage.refuse_mixed_actors(corpus)
     for (field, new), ids in updates.items():
         value = vocabulary.fields({field: new})[field]
         for share in _shares(ids):

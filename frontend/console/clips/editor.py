@@ -124,9 +124,8 @@ def poses(request: HttpRequest, pk: int) -> HttpResponse:
         raise InputError(f"a window has a start, a step and a count of up to {MAX_POSES} poses")
     start, step = min(asked["start"], recording.frames), asked["step"]
     motion = recording.motion(start, start + step * asked["count"])
-    points = np.concatenate([motion.positions, motion.orientations[:, [Part.HEAD], :, 2]], 1)[
-        ::step
-    ]
+    gaze = motion.orientations[::step, Part.HEAD, None, :, 2]
+    points = np.concatenate([motion.positions[::step], gaze], 1)
     values = np.ones((*points.shape[:2], 4), "<f4")
     values[..., :3], values[:, :-1, 3] = points, motion.measured[::step]
     return HttpResponse(values.tobytes(), "application/octet-stream")

@@ -12,10 +12,11 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from corpus import sheets
-from corpus.labels.correcting import correct
+from corpus.labels.correcting import read_corrections
 from corpus.labels.ranges import apply_ranges, read_ranges
 from corpus.labels.renaming import rename
 from corpus.labels.values import MAX_LENGTH
+from corpus.labels.vocabulary import relabel
 from corpus.models import Corpus, Segment
 from frontend.console.clips.forms import ConsentForm
 from frontend.console.clips.selection import vocabulary_of
@@ -97,34 +98,36 @@ class RangesForm(KeptSheetForm):
     field_order = ["sheet"]
 
 
-def _relabel(corpus: Corpus, form: KeptSheetForm, widen: bool) -> dict[str, Any]:
+def _relabel(corpus: Corpus, form: KeptSheetForm, widen: bool, keep: bool) -> dict[str, Any]:
     pattern = "" if form.cleaned_data["kept"] else form.cleaned_data["pattern"]
     name, data = ("", b"") if pattern else form.sheet_data()
-    done = correct(corpus, pattern, name, data, widen)
+    done = read_corrections(corpus, pattern, name, data)
+    with transaction.atomic():
+        changes = relabel(corpus, done.labels, widen)
+        transaction.set_rollback(not keep)
     return {
-        "summary": f"Clips with new labels: {len(done.changes):,}",
-        "count": len(done.changes),
-        "changes": done.changes[:SHOWN],
+        "summary": f"Clips with new labels: {len(changes):,}",
+        "count": len(changes),
+        "changes": changes[:SHOWN],
         "problems": list(done.problems.items()),
         "missing": done.missing,
     }
 
 
-def _cut(corpus: Corpus, form: KeptSheetForm, widen: bool) -> dict[str, Any]:
+def _cut(corpus: Corpus, form: KeptSheetForm, widen: bool, keep: bool) -> dict[str, Any]:
     name, data = form.sheet_data()
     ranges = read_ranges(corpus, data, name)
-    cut = set(
-        Segment.objects.filter(recording__corpus=corpus, whole=True, current=False).values_list(
-            "recording", flat=True
-        )
-    )
-    apply_ranges(corpus, ranges, widen)
+    wholes = Segment.objects.filter(recording__corpus=corpus, whole=True)
+    cut_before = set(wholes.filter(current=False).values_list("recording", flat=True))
+    with transaction.atomic():
+        apply_ranges(corpus, ranges, widen)
+        transaction.set_rollback(not keep)
     clips = [(recording, cut) for recording, cuts in ranges.cuts.items() for cut in cuts]
     return {
         "summary": f"Recordings cut: {len(ranges.cuts):,}. Their clips: {len(clips):,}",
         "count": len(clips),
         "cuts": clips[:SHOWN],
-        "replaced": sum(recording.pk in cut for recording in ranges.cuts),
+        "replaced": sum(recording.pk in cut_before for recording in ranges.cuts),
         "missing": ranges.missing,
     }
 
@@ -139,9 +142,7 @@ def by_sheet(request: HttpRequest, pk: int, ranges: bool) -> HttpResponse:
         widen = form.cleaned_data["widen_consent"] or not applying
         context["ready"] = applying
         with form.explaining():
-            with transaction.atomic():
-                preview = (_cut if ranges else _relabel)(corpus, form, widen)
-                transaction.set_rollback(not applying)
+            preview = (_cut if ranges else _relabel)(corpus, form, widen, keep=applying)
             if applying:
                 form.discard()
                 messages.success(request, preview["summary"])

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from corpus.models import ImportFile, Segment, Skeleton
-from corpus.skeletons import give_answer, recordings_of
+from corpus.skeletons import Mirrored, give_answer, recordings_of
 from frontend.forms import explaining
 from frontend.lookup import found
 
@@ -33,12 +33,16 @@ def skeleton_page(request: HttpRequest, pk: int) -> HttpResponse:
     form = JointsForm(request, skeleton)
     waiting = skeleton.files.filter(state=ImportFile.State.FAILED)
     latest = skeleton.files.select_related("batch__corpus").order_by("-pk").first()
+    swapped = False
     if form.is_valid():
         with explaining(form):
             retried = waiting.order_by("-pk").first()
-            give_answer(
-                skeleton, {joint: name for joint, name in form.cleaned_data.items() if name}
-            )
+            answer = {joint: name for joint, name in form.cleaned_data.items() if name}
+            try:
+                give_answer(skeleton, answer, "mirrored" in request.POST)
+            except Mirrored:
+                swapped = True
+                raise
             messages.success(request, "The joints are saved. Play a clip to check left and right.")
             if retried:
                 return redirect("import", retried.batch_id)
@@ -46,7 +50,7 @@ def skeleton_page(request: HttpRequest, pk: int) -> HttpResponse:
     recordings = recordings_of(skeleton)
     context = {
         "form": form,
-        "skeleton": skeleton,
+        "swapped": swapped,
         "question": {key: skeleton.question[key] for key in ("names", "parents", "pose")},
         "example": latest,
         "waiting": waiting.count(),

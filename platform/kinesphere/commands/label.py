@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kinesphere import startup
 from kinesphere.commands import Outcome
@@ -11,7 +11,9 @@ from kinesphere.commands.importing import LISTED, add_label_arguments, label_sou
 from labs.errors import InputError
 
 if TYPE_CHECKING:
-    from corpus.models import Corpus
+    from corpus.labels.correcting import Corrections
+    from corpus.labels.ranges import Ranges
+    from corpus.labels.vocabulary import Change
 
 EXAMPLE = "--corpus Walks --labels corrected.xlsx"
 
@@ -33,25 +35,32 @@ def run(options: Namespace) -> Outcome:
     if not (options.labels or options.pattern or options.segments):
         raise InputError("give --labels, --pattern or --segments (see kinesphere label --help)")
     source = label_source(options)
-    ranges = options.segments.read_bytes() if options.segments else None
+    sheet = options.segments.read_bytes() if options.segments else None
     startup.open_database()
     from django.db import transaction
 
     from corpus.importing.staging import find_corpus
-    from corpus.labels.vocabulary import WidensConsent
+    from corpus.labels.correcting import read_corrections
+    from corpus.labels.ranges import apply_ranges, read_ranges
+    from corpus.labels.vocabulary import WidensConsent, relabel
     from labs.accounts import pick_lab
 
     lab = pick_lab(options.lab)
     if not (corpus := find_corpus(lab, options.corpus)):
         names = ", ".join(each.name for each in lab.corpora.all()) or "none"
         raise InputError(f"there is no corpus '{options.corpus}'; the lab has: {names}")
+    given = options.labels or options.pattern
+    corrections = read_corrections(corpus, **source) if given else None
+    ranges = None if sheet is None else read_ranges(corpus, sheet, options.segments.name)
     outcome = Outcome({"missing": []})
     try:
         with transaction.atomic():
-            if options.labels or options.pattern:
-                _relabel(corpus, source, options.widen_consent, outcome)
-            if ranges is not None:
-                _cut(corpus, ranges, options.segments.name, options.widen_consent, outcome)
+            if corrections:
+                changes = relabel(corpus, corrections.labels, options.widen_consent)
+                _report_labels(corrections, changes, outcome)
+            if ranges:
+                apply_ranges(corpus, ranges, options.widen_consent)
+                _report_ranges(ranges, outcome)
             transaction.set_rollback(options.preview)
     except WidensConsent as error:
         raise InputError(f"{error}, with --widen-consent") from None
@@ -62,28 +71,21 @@ def run(options: Namespace) -> Outcome:
     return outcome
 
 
-def _relabel(corpus: "Corpus", source: dict[str, Any], widen: bool, outcome: Outcome) -> None:
-    from corpus.labels.correcting import correct
-
-    found = correct(corpus, **source, widen_consent=widen)
+def _report_labels(found: "Corrections", changes: list["Change"], outcome: Outcome) -> None:
     outcome.data |= {
-        "changed": len(found.changes),
-        "changes": [asdict(change) for change in found.changes],
+        "changed": len(changes),
+        "changes": [asdict(change) for change in changes],
         "failed": [{"file": name, "reason": why} for name, why in found.problems.items()],
         "missing": found.missing,
     }
     outcome.errors += [f"{name}: {why}" for name, why in found.problems.items()]
-    outcome.text += f"Clips with new labels: {len(found.changes):,}\n"
-    for change in found.changes[:LISTED]:
+    outcome.text += f"Clips with new labels: {len(changes):,}\n"
+    for change in changes[:LISTED]:
         labels = (f"{f} {old or 'none'} -> {new}" for f, (old, new) in change.labels.items())
         outcome.text += f"  {change.file}: {', '.join(labels)}\n"
 
 
-def _cut(corpus: "Corpus", sheet: bytes, name: str, widen: bool, outcome: Outcome) -> None:
-    from corpus.labels.ranges import apply_ranges, read_ranges
-
-    ranges = read_ranges(corpus, sheet, name)
-    apply_ranges(corpus, ranges, widen)
+def _report_ranges(ranges: "Ranges", outcome: Outcome) -> None:
     clips = [
         {"file": recording.source_name, "start": cut.start, "end": cut.end, **cut.labels}
         for recording, cuts in ranges.cuts.items()

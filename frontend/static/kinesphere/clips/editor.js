@@ -131,7 +131,7 @@ const deeds = {
     const body = new FormData(form);
     body.set("cuts", JSON.stringify(timed));
     body.set("version", state.version);
-    if (await ask("Saving…", form.action, { method: "POST", body })) stored();
+    if (await ask("Saving…", form.dataset.save ?? "", { method: "POST", body })) stored();
     show();
   },
 };

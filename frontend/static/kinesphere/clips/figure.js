@@ -120,8 +120,8 @@ export function drawFigure(surface, orbit, pose) {
   const { pen, colour } = surface;
   const leg = [0, 1].reduce((sum, n) => sum + distance(pose[HIP.left + n], pose[HIP.left + n + 1]), 0);
   const size = leg / 0.84;
-  const centre = [pose[PELVIS][0], Math.max(0.9, pose[PELVIS][1] - 0.3), pose[PELVIS][2]];
-  const see = orbit.lens(surface, centre, 2.35);
+  const centre = [pose[PELVIS][0], Math.max(0.85, pose[PELVIS][1] - 0.3), pose[PELVIS][2]];
+  const see = orbit.lens(surface, centre, 2.45);
   /** @type {(point: number[], radius: number) => Seen & {radius: number}} */
   const disc = (point, radius) => ({ ...see(point), radius: radius * size * see(point).scale });
   drawFloor(surface, see, centre);

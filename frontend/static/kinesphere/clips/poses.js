@@ -3,7 +3,20 @@
 const POINTS = 23;
 const WINDOW = 300; // poses
 const KEPT = 40; // windows
+const SOLE = 0.025; // metres
 const RETRY = 3000; // ms
+
+/**
+ * Files put the floor at any height. It is taken to lie a sole below where the body usually ends.
+ * @param {Float32Array} values
+ */
+function floorOf(values) {
+  const heights = values.filter((_, n) => n % 4 === 1);
+  const lowest = Array.from({ length: heights.length / POINTS }, (_, n) =>
+    Math.min(...heights.subarray(n * POINTS, (n + 1) * POINTS - 1)),
+  );
+  return lowest.sort((a, b) => a - b)[Math.floor(lowest.length / 4)] - SOLE;
+}
 
 /** A recording's poses, fetched a window at a time and at about 60 a second. */
 export class Poses {
@@ -11,6 +24,8 @@ export class Poses {
   #windows = new Map();
   /** @type {Set<number>} */
   #awaited = new Set();
+  /** @type {number | undefined} */
+  #floor;
 
   /**
    * @param {string} address
@@ -55,7 +70,10 @@ export class Poses {
     try {
       const response = await fetch(`${this.address}?start=${start}&step=${this.step}&count=${count}`);
       if (!response.ok || response.redirected) throw new Error(response.statusText);
-      this.#windows.set(index, new Float32Array(await response.arrayBuffer()));
+      const values = new Float32Array(await response.arrayBuffer());
+      this.#floor ??= floorOf(values);
+      for (let n = 1; n < values.length; n += 4) if ((n >> 2) % POINTS < POINTS - 1) values[n] -= this.#floor;
+      this.#windows.set(index, values);
       if (this.#windows.size > KEPT) this.#windows.delete([...this.#windows.keys()][0]);
       this.#awaited.delete(index);
       this.arrived(true);
