@@ -341,7 +341,7 @@ def _coordination() -> Iterator[Feature]:
         first, second = medians[f"P50-{one}"], medians[f"P50-{other}"]
         body = first.body if first.body == second.body else "upper-body"
         pair = paired(first.cue, second.cue)
-        yield from _taken("Coupling Synchrony", f"{one}~{other}", (_BETWEEN, body, "3d"), pair)
+        yield from _taken("Coupling Synchrony", f"{one}-with-{other}", (_BETWEEN, body, "3d"), pair)
 
 
 def _event(name: str, tags: Tags, cue: str, unit: str, wording: str) -> Feature:

@@ -106,6 +106,15 @@ class _Further:
         values[np.isinf(values)] = np.nan
 
 
+def series(feature: Feature, motion: Motion) -> tuple[Floats, float]:
+    """What a feature is taken from: (one or two tracks, samples), and the samples a second."""
+    body, cue = Body(motion), feature.cue
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if feature.statistic in _UNSMOOTHED:
+            return np.atleast_2d(cue.track(body)), motion.rate
+        return smoothed(body, cue.parts or [cue]), measures.GRID
+
+
 def smoothed(body: Body, cues: Sequence[Cue]) -> Floats:
     """(cues, samples) at `GRID`, with NaN in and beside gaps."""
     raw = [cue for cue in cues if not cue.smoothed]

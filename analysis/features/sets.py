@@ -23,6 +23,7 @@ __all__ = ["SETS", "Feature", "FeatureSet"]
 @dataclass(frozen=True)
 class FeatureSet:
     name: str
+    summary: str
     version: int  # goes up whenever any motion's values would change
     features: tuple[Feature, ...] = field(repr=False)
 
@@ -44,9 +45,9 @@ class FeatureSet:
 SETS: dict[str, FeatureSet] = {
     each.name: each
     for each in (
-        FeatureSet("mlbns", 1, MLBNS),
-        FeatureSet("whole-body", 1, WHOLE_BODY),
-        FeatureSet("temporal", 1, TEMPORAL),
-        FeatureSet("extended", 2, EXTENDED),
+        FeatureSet("mlbns", "Fourati's multi-level notation", 1, MLBNS),
+        FeatureSet("whole-body", "The box around the whole body", 1, WHOLE_BODY),
+        FeatureSet("temporal", "The shape in time of five end effectors' paths", 1, TEMPORAL),
+        FeatureSet("extended", "Percentiles, rhythm, coordination, travel and gait", 2, EXTENDED),
     )
 }

@@ -101,7 +101,7 @@ def _sizes(odds: Floats) -> Floats:
 def _blend(odds: Floats, truth: Indices, sizes: Floats) -> Floats:
     """The members' weights that give the least log loss, which also calibrates the blend."""
     if not len(truth):
-        return USUAL / sizes
+        return np.asarray(USUAL / sizes)
     counts = np.bincount(truth)
     shares = len(truth) / np.count_nonzero(counts) / counts[truth]
     right = np.eye(odds.shape[2])[truth]

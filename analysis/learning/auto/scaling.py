@@ -50,5 +50,6 @@ class Scaling:
 def _skew(table: Floats) -> Floats:
     centred = table - np.nanmean(table, axis=0)
     squares = centred * centred
-    size: Floats = np.abs(np.nanmean(squares * centred, axis=0))
-    return size / (np.nanmean(squares, axis=0) ** 1.5 + 1e-300)
+    third = np.abs(np.nanmean(squares * centred, axis=0))
+    skew: Floats = third / (np.nanmean(squares, axis=0) ** 1.5 + 1e-300)
+    return skew

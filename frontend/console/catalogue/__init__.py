@@ -1,5 +1,5 @@
 """The catalogue of features."""
 
-from django.urls import URLPattern
+from frontend.console.catalogue.page import urls
 
-urls: list[URLPattern] = []
+__all__ = ["urls"]
