@@ -81,5 +81,6 @@ def gather(corpus: Corpus, options: Options, sets: tuple[str, ...], progress: Pr
     ]
     values = features_of([row.segment for row in labelled.rows], sets, progress)
     clips = Clips(rows, values, sets, labelled.grouping, options.labels)
-    inputs = digest_of([[*row[1:], seen.get(row.segment)] for row in labelled.rows])
+    read = rows.drop(columns="segment").assign(group=pd.factorize(rows["group"])[0])
+    inputs = digest_of(read.to_numpy().tolist())
     return Dataset(clips, labelled, study, simulated, inputs)

@@ -9,8 +9,6 @@ from django.db import transaction
 from analysis.features.sets import SETS
 from analysis.models.classifiers import Classifier, Labelling
 from analysis.reports.model import made_up_notice
-from corpus.importing.sources import walk
-from corpus.importing.staging import COMPANION
 from corpus.models import Consent, Corpus, Segment
 from labs import files, jobs
 from labs.errors import InputError
@@ -121,6 +119,8 @@ def _uploads(
     """Each file that can be read is one clip. The others go into `labelling.failed`."""
     import numpy as np
 
+    from corpus.importing.gathering import COMPANION
+    from corpus.importing.sources import walk
     from corpus.motion import reading
     from corpus.motion.synthetic.mark import is_synthetic
 

@@ -46,7 +46,8 @@ def _one_of(what: str, value: str, choices: Collection[str]) -> str:
     for choice in choices:
         if choice.casefold() == tidy(value).casefold():
             return choice
-    raise InputError(f"there is no {what} '{value}'; there are: {', '.join(choices) or 'none'}")
+    known = ", ".join(choices) or "none"
+    raise InputError(f"there is no {what} '{tidy(value)}'; there are: {known}")
 
 
 def checked(corpus: Corpus, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -61,10 +62,11 @@ def checked(corpus: Corpus, kind: str, given: Mapping[str, Any]) -> dict[str, An
     for key, (least, most) in LIMITS.items():
         if not least <= options.get(key, least) <= most:
             raise InputError(f"{key} must lie between {least} and {most:,}")
-    if "method" in options and not METHODS[options["method"]].has_trees:
-        del options["trees"]
-    if options.get("thesis") is False:
-        del options["repeats"]
+    treeless = "method" in options and not METHODS[options["method"]].has_trees
+    if treeless and options.pop("trees") != analysis.defaults["trees"]:
+        raise InputError(f"the method {options['method']} has no trees to count")
+    if options.get("thesis") is False and options.pop("repeats") != analysis.defaults["repeats"]:
+        raise InputError("only the thesis's way of selecting features takes repeats")
     if "name" in options:
         options["name"] = tidy(options["name"]) or f"{corpus.name[:80]}, {options['method']}"
         if len(options["name"]) > 100:

@@ -66,4 +66,8 @@ class Clips:
         return usable, reasons
 
     def each_action(self) -> tuple[dict[str, Self], dict[str, str]]:
-        return self.parts({action: [action] for action in self.actions})
+        """As `parts`, where the clips are not all of one action."""
+        actions = sorted(set(self.rows["action"]))
+        if self.grouping == "action":
+            return {}, {"each action alone": "The folds keep actions apart, so they need several."}
+        return self.parts({each or "no action": [each] for each in actions if len(actions) > 1})

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
+from scipy.stats import false_discovery_control
 
-from analysis.learning.scoring import Floats, Folds
+from analysis.learning.scoring import Floats, Folds, Mask
 from labs.errors import InputError
 
 
@@ -49,7 +50,15 @@ class Profiles:
     mean: Floats  # in the feature's unit
     shift: Floats  # in standard deviations, from each group's own average
     margin: Floats  # half the 95 % interval of `shift`, over groups; NaN with only one group
+    p: Floats  # of the t test behind that interval
     centred: bool  # False if most groups show one class, so that only the overall average serves
+
+    @property
+    def marked(self) -> Mask:
+        """The shifts that stand at a false discovery rate of 5 % (Benjamini and Hochberg)."""
+        marked, tested = np.zeros(self.p.shape, np.bool_), np.isfinite(self.p)
+        marked[tested] = false_discovery_control(self.p[tested]) <= 0.05
+        return marked
 
     @property
     def telling(self) -> np.ndarray:
@@ -70,6 +79,7 @@ def profiles(table: Floats, folds: Folds) -> Profiles:
         cells -= cells.groupby(level=0).transform("mean")
     by_class, classes = cells.groupby(level=1), range(len(folds.classes))
     margin = by_class.sem() * stdtrit(by_class.count() - 1, 0.975)
-    found = (raw.groupby(level=1).mean(), by_class.mean(), margin)
-    mean, shift, half = (each.reindex(classes).to_numpy() for each in found)
-    return Profiles(mean, shift, half, centred)
+    p = 2 * stdtr(by_class.count() - 1, -(by_class.mean() / by_class.sem()).abs())
+    found = (raw.groupby(level=1).mean(), by_class.mean(), margin, p)
+    mean, shift, half, p = (each.reindex(classes).to_numpy() for each in found)
+    return Profiles(mean, shift, half, p, centred)

@@ -163,7 +163,7 @@ def score_forest(
         single_group_classes=folds.single_group_classes,
         group_accuracy={
             name: float(right[folds.group == index].mean())
-            for index, name in enumerate(folds.groups)
+            for index, name in sorted(enumerate(folds.groups), key=lambda pair: pair[1])
         },
         trees=trees,
         seed=seed,

@@ -61,14 +61,16 @@ class Folds:
         if len(labels) != len(groups):
             raise InputError(f"There are {len(labels)} labels, but {len(groups)} clips' {unit}s.")
         classes, truth = np.unique(np.array(labels, np.str_), return_inverse=True)
-        names, group = np.unique(np.array(groups, np.str_), return_inverse=True)
+        # By first appearance: actors' codes are random, and must not decide the folds.
+        names = {str(name): index for index, name in enumerate(dict.fromkeys(groups))}
+        group = np.array([names[name] for name in groups], np.intp)
         if len(names) < 2:
             raise InputError(
                 f"Scoring on unseen {unit}s needs clips of at least two {unit}s, not {len(names)}."
             )
         if len(classes) < 2:
             raise InputError("A classifier needs at least two different labels to tell apart.")
-        folds = cls(classes.tolist(), names.tolist(), truth, group, group).at_most(MOST_FOLDS)
+        folds = cls(classes.tolist(), list(names), truth, group, group).at_most(MOST_FOLDS)
         if folds.single_group_classes == folds.classes:
             raise InputError(
                 f"No two {unit}s share a label, so none can be learnt from the others."

@@ -1,6 +1,6 @@
 """Backward elimination of features in Tukey-Kramer batches (Fourati 10.2 and 10.3)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import log
 
@@ -31,6 +31,7 @@ class Elimination:
     sets: list[Indices]  # the features at each step, the most important first
     scores: Floats  # balanced accuracy: (steps, replicates). Choosing by it makes it flatter
     chosen: int
+    importance: Importance  # of the selected features, in their order
 
     @property
     def selected(self) -> Indices:
@@ -49,7 +50,6 @@ class Repeats:
 @dataclass(frozen=True, eq=False)
 class Selection:
     elimination: Elimination
-    importance: Importance  # of the selected features, in their order
     repeats: Repeats | None = None  # they need three groups
 
     @property
@@ -80,12 +80,14 @@ def _judge(table: Floats, folds: Folds, plan: Plan) -> tuple[Floats, Floats, Imp
 def eliminate(
     table: Floats, folds: Folds, plan: Plan, progress: Progress | None = None
 ) -> Elimination:
-    left, sets, scores = np.arange(table.shape[1]), [], []
+    left, sets, scores, ranked = np.arange(table.shape[1]), [], [], []
     while len(left):
         if progress:  # batches shrink with the set, so time goes by its logarithm
             progress(round(100 * log(table.shape[1] / len(left))), _span(table.shape[1]))
-        worth, score, _ = _judge(table[:, left], folds, plan)
-        left = left[np.argsort(-worth.mean(axis=1), kind="stable")]
+        worth, score, found = _judge(table[:, left], folds, plan)
+        order = np.argsort(-worth.mean(axis=1), kind="stable")
+        left = left[order]
+        ranked.append(replace(found, lost=found.lost[order]))
         sets.append(left)
         scores.append(score)
         batch = int(like_the_highest(-worth, paired=not plan.reruns).sum())
@@ -93,8 +95,10 @@ def eliminate(
         left = left[: -max(1, min(batch, largest))]
     replicates = np.array(scores)
     if plan.reruns:
-        return Elimination(sets, replicates, int(np.flatnonzero(like_the_highest(replicates))[-1]))
-    return Elimination(sets, replicates, intervals.simplest_good(replicates))
+        chosen = int(np.flatnonzero(like_the_highest(replicates))[-1])
+    else:
+        chosen = intervals.simplest_good(replicates)
+    return Elimination(sets, replicates, chosen, ranked[chosen])
 
 
 def _span(features: int) -> int:
@@ -106,9 +110,8 @@ def select(table: Floats, folds: Folds, plan: Plan, progress: Progress | None = 
     nested = len(folds.groups) > 2
     steps = Steps(1 + nested * outer.count, progress)
     whole = eliminate(table, folds, plan, steps.part())
-    worth = _judge(table[:, whole.selected], folds, plan)[2]
     if not nested:
-        return Selection(whole, worth)
+        return Selection(whole)
     resampled = np.zeros((outer.count, table.shape[1]), np.bool_)
     with_all, with_selected = np.empty_like(folds.truth), np.empty_like(folds.truth)
     for kept, test in zip(resampled, outer.tests(), strict=True):
@@ -117,4 +120,4 @@ def select(table: Floats, folds: Folds, plan: Plan, progress: Progress | None = 
         for predicted, part in ((with_all, table), (with_selected, table[:, kept])):
             forest = Forest(plan.trees, plan.seed).fit(part[~test], inner.truth)
             predicted[test] = forest.predict(part[test])
-    return Selection(whole, worth, Repeats(resampled, with_all, with_selected))
+    return Selection(whole, Repeats(resampled, with_all, with_selected))

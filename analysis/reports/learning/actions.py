@@ -16,9 +16,8 @@ from analysis.reports.model import Figure, Report, Section, Table
 
 
 def report(clips: Clips, options: Options, progress: Progress) -> Report:
-    scopes = {action: [action] for action in clips.actions if len(clips.actions) > 1}
-    parts, reasons = clips.parts(scopes | options.action_groups)
-    parts[EVERY_ACTION] = clips
+    (single, reasons), (groups, more) = clips.each_action(), clips.parts(options.action_groups)
+    parts, reasons = {**single, **groups, EVERY_ACTION: clips}, reasons | more
     steps, unit = Steps(len(parts), progress), clips.grouping
     make = partial(Forest, options.trees, options.seed)
     unseen, seen, rows, recalls = {}, {}, [], {}
@@ -40,7 +39,7 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
         f"Over all actions, the balanced accuracy on unseen {unit}s is "
         f"{w.share(unseen[EVERY_ACTION])}, and {seen[EVERY_ACTION].value:.1%} out of bag."
     )
-    if single := [name for name in scopes if name in parts]:
+    if single:
         best = max(single, key=lambda name: unseen[name].value - w.chance(parts[name]))
         text += f" The action furthest above chance is {best}, at {w.share(unseen[best])}."
     text += f"\n\n{gap_explained(unit)}{w.passed_over(reasons)}"

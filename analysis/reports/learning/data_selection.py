@@ -15,7 +15,8 @@ from labs.errors import InputError
 
 def report(clips: Clips, options: Options, progress: Progress) -> Report:
     unit = clips.grouping
-    parts, reasons = clips.each_action() if clips.actions else ({EVERY_ACTION: clips}, {})
+    whole = unit == "action" or clips.rows["action"].nunique() == 1
+    parts, reasons = ({EVERY_ACTION: clips}, {}) if whole else clips.each_action()
     few = f"Selecting inside each training fold needs clips of at least three {unit}s."
     reasons |= {name: few for name, part in parts.items() if len(part.folds.groups) < 3}
     if not (parts := {name: part for name, part in parts.items() if name not in reasons}):

@@ -26,7 +26,8 @@ def _of(feature_set: str, wanted: Callable[[Feature], bool] = lambda _: True) ->
 def _by(tag: str) -> dict[str, set[str]]:
     subsets: dict[str, set[str]] = {}
     for feature in SETS["mlbns"].features:
-        subsets.setdefault(getattr(feature, tag).capitalize(), set()).add(feature.name)
+        level = getattr(feature, tag).capitalize().replace("3d", "3D")
+        subsets.setdefault(level, set()).add(feature.name)
     return subsets
 
 

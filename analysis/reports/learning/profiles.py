@@ -11,6 +11,7 @@ from analysis.reports.learning import wording as w
 from analysis.reports.model import Figure, Report, Section, Table
 
 SHOWN, NAMED = 12, 3  # features in a figure, and in an emotion's sentence
+FORMATS = {"Mean": ".3g", "p": "p"}
 MOST_LINES = 8  # actions in one figure
 
 
@@ -21,7 +22,7 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     text = (
         f"Each profile is in standard deviations from {origin}, with 95% intervals over "
         f"{unit}s. The figure has the {len(top)} features that set the emotions furthest apart, "
-        "for their intervals. They were picked from many, so their intervals are too kind."
+        "for their intervals. They were picked from many, which flatters them."
     )
     panels = [
         {"title": clips.names[at], "series": [_series("", found, at)], "reference": 0} for at in top
@@ -29,12 +30,13 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     caption = f"Each emotion's shift from {origin}, in standard deviations."
     figure = Figure("profiles", "panels", caption, {"labels": classes, "panels": panels})
     marks = {name: _marks(found, row, clips.names) for row, name in enumerate(classes)}
-    rows = [[name, *(", ".join(side) for side in sides)] for name, sides in marks.items()]
-    note = "The largest shifts whose intervals leave out zero."
-    columns = ["Emotion", "Higher", "Lower"]
+    rows = [[name, *(", ".join(side) or "none" for side in sides)] for name, sides in marks.items()]
+    note = "The largest shifts that stand at a false discovery rate of 5% over all comparisons."
+    columns, count = ["Emotion", "Higher", "Lower"], int(found.marked.sum())
+    text += f" At a false discovery rate of 5%, {count:,} of {found.p.size:,} shifts stand."
     tables = [
-        Table("marks", "What marks each emotion", columns, rows, [""] * 3, note, unfolded=True),
-        Table.of("profiles", "Every feature and emotion", _frame(clips, found), {"Mean": ".3g"}),
+        Table("marks", "What marks each emotion", columns, rows, [""] * 3, note, count > 0),
+        Table.of("profiles", "Every feature and emotion", _frame(clips, found), FORMATS),
     ]
     sections = [Section("All actions", text, [figure], tables)]
     parts, reasons = clips.each_action()
@@ -49,7 +51,7 @@ def _series(name: str, found: Profiles, feature: int) -> dict[str, object]:
 
 
 def _marks(found: Profiles, row: int, names: list[str]) -> list[list[str]]:
-    sure = (sign * found.shift[row] - found.margin[row] for sign in (1, -1))
+    sure = (np.where(found.marked[row], sign * found.shift[row], 0) for sign in (1, -1))
     return [[names[at] for at in np.argsort(-side)[:NAMED] if side[at] > 0] for side in sure]
 
 
@@ -57,7 +59,7 @@ def _frame(clips: Clips, found: Profiles) -> pd.DataFrame:
     order, classes = found.telling, clips.folds.classes
     features = [clips.features[at] for at in order for _ in classes]
     low, high = found.shift - found.margin, found.shift + found.margin
-    values = {"Mean": found.mean, "Shift": found.shift, "Low": low, "High": high}
+    values = {"Mean": found.mean, "Shift": found.shift, "Low": low, "High": high, "p": found.p}
     return pd.DataFrame(
         {
             "Feature": [each.name for each in features],
@@ -90,5 +92,5 @@ def _by_action(
     caption = "The leading features again, in each action's own standard deviations."
     text = "Where the actions' dots agree, the mark belongs to the emotion and not to the action."
     figure = Figure("by-action", "panels", caption, {"labels": classes, "panels": panels})
-    table = Table.of("by-action", "Every action, feature and emotion", every, {"Mean": ".3g"})
+    table = Table.of("by-action", "Every action, feature and emotion", every, FORMATS)
     return Section("Each action", text + w.passed_over(reasons), [figure], [table])

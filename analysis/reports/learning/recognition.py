@@ -102,6 +102,7 @@ def _breakdown(clips: Clips, predicted: Indices) -> Section:
             "labels": [row[0] for row in rows],
             "series": [{"values": [row[-1] for row in rows]}],
             "axis": "Balanced accuracy",
+            "limits": [0, max(w.chance(clips), *(row[-1] for row in rows))],
             "reference": w.chance(clips),
             "percent": True,
         }
@@ -127,5 +128,6 @@ def gap_explained(unit: str) -> str:
     return (
         "Out of bag, a clip is judged by trees that did not train on it, but did train on other "
         f"clips of the same {unit}, often repeats of the same portrayal. Whatever that gains is "
-        f"knowledge of these {unit}s, and is not to be expected for a new one."
+        f"knowledge of these {unit}s, and is not to be expected for a new one. Without repeats "
+        f"it can lose instead, since the {unit}'s other clips all have other emotions."
     )

@@ -21,14 +21,14 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     for name, part in parts.items():
         found = find_rules(part.table, part.folds, options.trees, options.seed, steps.part())
         sections.append(_section(name, part, found))
-        summary[name] = sections[-1].tables[0].rows
+        summary[name] = len(sections[-1].tables[0].rows)
     sections[0].text += (
         f"\n\nThe tree is grown on the {FEATURES} most important features, with every emotion "
         "weighted alike and medians for unknown values. Each of the three pruning steps keeps the "
         f"smallest tree within one standard error of the best on unseen {clips.grouping}s. A "
         f"single tree changes much with its data.{w.passed_over(reasons)}"
     )
-    return Report("Decision rules", sections, {"rules": {k: len(v) for k, v in summary.items()}})
+    return Report("Decision rules", sections, {"rules": summary})
 
 
 def condition(feature: Feature, low: float, high: float) -> str:
@@ -76,6 +76,7 @@ def _section(name: str, clips: Clips, found: Rules) -> Section:
         f" Rules made in the same way without the {unit} that they judge have a balanced accuracy "
         f"of {w.share(scores[-1])}, where chance is {w.chance(clips):.1%}."
     )
+    section.text += w.unless_above_chance(scores[-1], clips, "these rules") * bool(rows)
     stages = [[a, b, *w.cells(c)] for a, b, c in zip(STAGES, found.leaves, scores, strict=True)]
     labels = [f"{stage} ({leaves:,})" for stage, leaves in zip(STAGES, found.leaves, strict=True)]
     figure = w.scores_figure(name, clips, labels, [w.series("", scores)], w.chance(clips))

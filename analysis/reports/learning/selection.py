@@ -19,7 +19,7 @@ MOST_ROWS = 40  # of the ranking map
 
 
 def report(clips: Clips, options: Options, progress: Progress) -> Report:
-    parts, reasons = clips.each_action() if len(clips.actions) > 1 else ({}, {})
+    parts, reasons = clips.each_action()
     parts = {EVERY_ACTION: clips, **parts}
     plan = Plan(options.trees, options.seed, options.repeats * options.thesis)
     total, before, found = sum(map(len, parts.values())), 0, {}
@@ -38,7 +38,8 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     sections.append(_levels(clips, chosen | shared))
     by_emotion = Section("By emotion", "What each selected feature does for each emotion.")
     for name, part in parts.items():
-        add_by_emotion(by_emotion, name, found[name].importance, chosen[name], part.folds.classes)
+        worth = found[name].elimination.importance
+        add_by_emotion(by_emotion, name, worth, chosen[name], part.folds.classes)
     summary = {"selected": chosen, "shared": shared, "overlap": found[EVERY_ACTION].overlap}
     return Report("Feature selection", [*sections, by_emotion], summary)
 
@@ -48,7 +49,7 @@ def _overall(clips: Clips, found: Selection, options: Options) -> Section:
     text = f"Over all actions, elimination keeps {len(selected)} of {len(clips.names)} features."
     features = [clips.features[at] for at in selected]
     frame = pd.DataFrame({"Feature": [each.name for each in features]})
-    frame["Importance"] = 100 * found.importance.overall
+    frame["Importance"] = 100 * steps.importance.overall
     if found.repeats:
         score = intervals.score(clips.folds, found.repeats.with_selected)
         gain = intervals.gain(clips.folds, found.repeats.with_selected, found.repeats.with_all)
@@ -57,10 +58,12 @@ def _overall(clips: Clips, found: Selection, options: Options) -> Section:
         text += (
             f" Done again inside each of {len(sizes)} training folds, it keeps {sizes.min()} to "
             f"{sizes.max()}, and two such sets share {found.overlap:.0%} of their union on average."
-            f" On the {unit}s left out, they have a balanced accuracy of {w.share(score)}: "
-            f"{w.points(gain)} against all features."
+            f" On the {unit}s left out, those sets gain {w.points(gain)} on all features. Their "
+            f"balanced accuracy is {w.share(score)}."
         )
-        if (found.overlap or 0) < 0.5:
+        if doubt := w.unless_above_chance(score, clips, "this set"):
+            text += doubt
+        elif (found.overlap or 0) < 0.5:
             text += f" The choice depends much on the {unit}s: trust only what is chosen again."
     else:
         text += f" Its score and its stability would need a third {unit}."

@@ -47,12 +47,20 @@ def scores_figure(
 ) -> Figure:
     caption = f"Balanced accuracy, with 95% intervals over {clips.grouping}s."
     data = {"labels": labels, "series": lines, "axis": "Balanced accuracy", "percent": True}
+    ends = (end for line in lines for end in line.get("high", line["values"]))
+    data["limits"] = [0, max(*ends, chance or 0)]
     dashed = " The dashed line is chance." * (chance is not None)
     return Figure(name, "dots", caption + dashed, {**data, "reference": chance})
 
 
 def chance(clips: Clips) -> float:
     return 1 / len(clips.folds.classes)
+
+
+def unless_above_chance(found: Estimate, clips: Clips, what: str) -> str:
+    if found.low > chance(clips):
+        return ""
+    return f" That is not clearly above chance, so do not take {what} for a finding."
 
 
 def passed_over(reasons: Mapping[str, str]) -> str:

@@ -59,6 +59,8 @@ def new_analysis(request: HttpRequest, pk: int) -> HttpResponse:
 
 def analysis_page(request: HttpRequest, pk: int) -> HttpResponse:
     analysis = found(request, Analysis, pk)
+    if classifier := analysis.corpus.classifiers.filter(run=analysis.run_id or 0).first():
+        return redirect("classifier", classifier.pk)
     if analysis.run_id:
         return redirect("run", analysis.run_id)
     context = {

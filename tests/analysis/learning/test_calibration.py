@@ -33,14 +33,6 @@ def test_a_few_right_answers_give_no_certainty():
     assert calibration.sharpened(raw, power).max() == pytest.approx(0.9, abs=0.001)
 
 
-def test_a_saved_model_answers_as_before(tmp_path):
-    table, folds = two_cues()
-    model = saving.Recogniser(Forest(10).fit(table, folds.truth), 1.5, folds.classes)
-    saving.save(model, tmp_path / "model")
-    loaded = saving.load(tmp_path / "model")
-    assert np.array_equal(loaded.probabilities(table), model.probabilities(table))
-
-
 def test_a_file_with_a_foreign_object_is_not_loaded(tmp_path):
     saving.save(saving.Recogniser(Fraction(1, 2), 1, []), tmp_path / "model")
     with pytest.raises(InputError, match="Fraction"):

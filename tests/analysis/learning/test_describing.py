@@ -42,7 +42,10 @@ def test_a_profile_removes_each_actor_s_habit_and_has_an_interval_over_actors():
     interval = found.shift[0, 0] + np.array([-1, 1]) * found.margin[0, 0]
     assert interval == pytest.approx(np.array(stats.ttest_1samp(anger, 0).confidence_interval()))
     assert found.mean[:, 1] == pytest.approx([0, 1, 0, 1], abs=0.1)
+    assert found.p[0, 0] == pytest.approx(stats.ttest_1samp(anger, 0).pvalue)
     assert sorted(found.telling[:2]) == [0, 1]
+    assert found.marked[:, :2].all()
+    assert found.marked[:, 2:].sum() <= 1
 
 
 def test_actors_who_each_show_one_emotion_are_compared_with_one_another():
