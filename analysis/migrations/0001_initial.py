@@ -39,6 +39,10 @@ class Migration(migrations.Migration):
                         to="corpus.corpus",
                     ),
                 ),
+                (
+                    "recordings",
+                    models.ManyToManyField(related_name="classifiers", to="corpus.recording"),
+                ),
             ],
             options={
                 "ordering": ["-pk"],
