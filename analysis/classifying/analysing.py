@@ -92,8 +92,9 @@ def analysis_job(work: Work, analysis: int) -> None:
                 simulated=data.simulated,
             )
             used = {row.segment for row in data.labelled.rows}
-            owners = Segment.objects.clips(corpus).values_list("pk", "recording__actor")
-            classifier.actors.set({actor for segment, actor in owners if segment in used})
+            owners = Segment.objects.filter(recording__corpus=corpus).values_list("pk", "recording")
+            classifier.recordings.set({owner for segment, owner in owners if segment in used})
+            classifier.actors.set(classifier.teachers())
 
 
 def _options(stored: Mapping[str, Any]) -> Options:

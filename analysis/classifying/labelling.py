@@ -40,7 +40,7 @@ def objection(classifier: Classifier) -> str:
                 f"This model was trained on version {version} of the {name} features, and this "
                 f"installation has {now}. Train it again."
             )
-    if any(actor.consent == Consent.WITHDRAWN for actor in classifier.actors.all()):
+    if classifier.teachers().filter(consent=Consent.WITHDRAWN).exists():
         return "An actor whom this model learnt from has withdrawn. Train it again."
     return ""
 
@@ -102,7 +102,7 @@ def _clips(
     from analysis.classifying.dataset import features_of
 
     clips = Segment.objects.clips(corpus).order_by("pk")
-    known = set(classifier.actors.values_list("pk", flat=True))
+    known = set(classifier.teachers().values_list("pk", flat=True))
     rows = clips.values_list("pk", "recording__actor", "recording__actor__code", "emotion__name")
     if not rows:
         raise InputError(f"{corpus} has no clips with motion.")

@@ -13,6 +13,7 @@ from analysis.learning.trees import Indices
 
 FOLDS = 6
 FEATURES = 20  # the most important ones, since a single tree is easily misled
+MOST_RULES = 4  # for each class, on average: more could not be read
 # The prices of a leaf, in balanced error, that give the pruning levels (equation 11.1).
 PRICES = np.geomspace(1e-4, 0.5, 48)
 
@@ -123,15 +124,19 @@ def _stages(table: Floats, folds: Folds, trees: int, seed: int) -> tuple[Indices
         hits = np.array([folds.by_cell(column == folds.truth) for column in predicted.T])
         return intervals.simplest_good(intervals.pseudo_values(hits, folds.by_cell()))
 
-    def by_level(family: list[Tree]) -> list[Tree]:
-        price = PRICES[simplest([tree.levels() for tree in family])]
+    def by_level(family: list[Tree], most: float = np.inf) -> list[Tree]:
+        whole = family[-1]
+        ends = whole.ends(whole.levels())[whole.grown.tree_.children_left < 0]
+        prices = PRICES[[len(np.unique(level)) <= most for level in ends.T]]
+        price = prices[simplest([tree.levels(prices) for tree in family])]
         return [tree.pruned(price) for tree in family]
 
     first = by_level(grown)
     lighter = [tree.without_weak_leaves() for tree in first]
     both = [np.column_stack([a.splits, b.splits]) for a, b in zip(first, lighter, strict=True)]
     second = lighter if simplest(both) else first
-    return features, [family[-1] for family in (grown, first, second, by_level(second))]
+    third = by_level(second, MOST_RULES * len(folds.classes))
+    return features, [family[-1] for family in (grown, first, second, third)]
 
 
 def _read(tree: Tree, table: Floats, folds: Folds, features: Indices) -> list[Rule]:

@@ -3,7 +3,7 @@
 from django.db import models
 
 from analysis.models.runs import Run
-from corpus.models import Actor, Corpus, CorpusData
+from corpus.models import Actor, Corpus, CorpusData, Recording
 from labs.models import Job, LabData
 
 
@@ -28,7 +28,9 @@ class Classifier(CorpusData):
     method = models.CharField(max_length=30)
     feature_sets = models.JSONField()  # pairs of name and version, in the order of its columns
     classes = models.JSONField()
-    actors = models.ManyToManyField(Actor, related_name="+")  # whom it learnt from
+    # What it learnt from. Actors outlast removed recordings, and recordings may change actors.
+    actors = models.ManyToManyField(Actor, related_name="+")
+    recordings = models.ManyToManyField(Recording, related_name="classifiers")
     synthetic = models.BooleanField()
     simulated = models.BooleanField()  # it learnt what simulated raters perceived
     created_at = models.DateTimeField(auto_now_add=True)
@@ -38,6 +40,10 @@ class Classifier(CorpusData):
 
     def __str__(self) -> str:
         return self.name
+
+    def teachers(self) -> models.QuerySet[Actor]:
+        now, then = self.recordings.values("actor"), self.actors.values("pk")
+        return Actor.objects.filter(models.Q(pk__in=now) | models.Q(pk__in=then))
 
     @property
     def file_name(self) -> str:

@@ -188,9 +188,7 @@ class OneAnalysis(OfAnalyses, RetrieveAPIView[Analysis]):
 
 
 class OfClassifiers(Visible):
-    queryset = (
-        Classifier.objects.select_related("run").defer("run__report").prefetch_related("actors")
-    )
+    queryset = Classifier.objects.select_related("run").defer("run__report")
     serializer_class = ClassifierSerializer
 
 

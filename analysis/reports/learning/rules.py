@@ -5,7 +5,7 @@ import numpy as np
 from analysis.features.sets import Feature
 from analysis.learning import intervals
 from analysis.learning.clips import EVERY_ACTION, Clips
-from analysis.learning.rules import FEATURES, Rules, find_rules
+from analysis.learning.rules import FEATURES, MOST_RULES, Rules, find_rules
 from analysis.learning.scoring import Progress, Steps
 from analysis.reports.learning import Options
 from analysis.reports.learning import wording as w
@@ -25,8 +25,9 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     sections[0].text += (
         f"\n\nThe tree is grown on the {FEATURES} most important features, with every emotion "
         "weighted alike and medians for unknown values. Each of the three pruning steps keeps the "
-        f"smallest tree within one standard error of the best on unseen {clips.grouping}s. A "
-        f"single tree changes much with its data.{w.passed_over(reasons)}"
+        f"smallest tree within one standard error of the best on unseen {clips.grouping}s; the "
+        f"last leaves {MOST_RULES} rules an emotion at most, on average. "
+        f"A single tree changes much with its data.{w.passed_over(reasons)}"
     )
     return Report("Decision rules", sections, {"rules": summary})
 

@@ -57,6 +57,7 @@ def test_an_analysis_over_rest(api, corpus):
     assert api.get(done["report"]).json()["files"]
     assert api.get("/api/v1/classifiers/").json()["results"][0]["id"] == done["classifier"]
     assert "no option 'trees'" in post(analysis="pca", trees=5).json()["detail"]
+    assert "/api/v1/labellings/{id}/" in api.get("/api/v1/schema/").json()["paths"]
     assert post(tres=5).status_code == post(method="magic").status_code == 400
 
 
@@ -103,9 +104,13 @@ def test_a_model_refuses_other_features_and_outlives_no_consent(classifier, trio
             labelling.start(classifier, trio)
         factories.run_jobs(may_fail=True)
     assert "Train it again" in Labelling.objects.get(pk=queued.pk).job.error
-    trio.actors.filter(pk=trio.actors.first().pk).update(consent=Consent.WITHDRAWN)
+    gone = trio.actors.create(name="Mislabelled", code="A-0", consent=Consent.WITHDRAWN)
+    trio.recordings.filter(pk=trio.recordings.first().pk).update(actor=gone)
     with pytest.raises(InputError, match="has withdrawn"):
         labelling.start(classifier, trio)
+    trio.actors.update(consent=Consent.WITHDRAWN)
+    trio.recordings.all().delete()
+    assert "has withdrawn" in labelling.objection(classifier)
 
 
 def test_only_the_lab_s_experimenters_reach_any_of_it(client, cast, classifier, trio):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.learning.rules import Tree, find_rules
+from analysis.learning.scoring import Folds
 from tests.analysis.learning.made_up import two_cues
 
 
@@ -21,6 +22,13 @@ def test_the_rules_that_made_the_data_are_found():
         right = met & (folds.truth == rule.label)
         assert (rule.clips, rule.right, rule.groups) == (met.sum(), right.sum(), 6)
     assert np.mean(found.predicted[-1] == folds.truth) > 0.9
+
+
+def test_the_last_step_leaves_no_more_rules_than_can_be_read():
+    value = np.random.default_rng(0).uniform(0, 20, (600, 1))
+    folds = Folds.of(np.where(value[:, 0] % 2 < 1, "even", "odd"), ["x", "y"] * 300)
+    leaves = find_rules(value, folds, 3, 0).leaves
+    assert leaves[-1] <= 8 < leaves[1]
 
 
 @pytest.mark.parametrize("price", [0.01, 0.04, 0.08])
