@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from corpus.importing.preview import labelling_of
+from corpus.importing.preview import labelling_of, precedence
 from corpus.labels.vocabulary import Vocabulary
 from corpus.models import Corpus, Import, ImportFile, Recording, Segment, Skeleton
 from corpus.storage import original_name, save_motion
@@ -41,7 +41,7 @@ def import_files(work: Work, batch: int, corpus: int) -> list[jobs.Part]:
     found = Import.objects.select_related("corpus").get(pk=batch)
     labelling = labelling_of(found)
     pending = found.files.filter(state=State.PENDING)
-    rows = list(pending.order_by("name"))
+    rows = sorted(pending, key=precedence(labelling))
     synthetic = _settle_kind(found.corpus, rows)
     twins: dict[str, list[int]] = {}
     with transaction.atomic():
@@ -53,7 +53,7 @@ def import_files(work: Work, batch: int, corpus: int) -> list[jobs.Part]:
                 pending.filter(pk=row.pk).update(state=State.FAILED, reason=reason)
             else:
                 twins.setdefault(row.digest, []).append(row.pk)
-    # Files with the same content go to one worker, so that the first name always wins.
+    # Files with the same content go to one worker, so that the same one always wins.
     groups, names = list(twins.values()), {row.pk: row.name for row in rows}
     shares = [
         [[pk, labelling.labels.get(names[pk], {})] for g in groups[at : at + PART_SIZE] for pk in g]
@@ -73,7 +73,8 @@ def _settle_kind(corpus: Corpus, rows: list[ImportFile]) -> bool:
 def read_files(work: Work, corpus: int, share: list[tuple[int, dict[str, str]]]) -> None:
     """`share` has the files' ids, each with its labels."""
     found, labels = Corpus.objects.get(pk=corpus), dict(share)
-    rows = list(ImportFile.objects.filter(pk__in=labels, state=State.PENDING).order_by("name"))
+    pending = ImportFile.objects.filter(state=State.PENDING).in_bulk(labels)
+    rows = [pending[pk] for pk in labels if pk in pending]
     known = found.recordings.filter(digest__in=[row.digest for row in rows])
     seen = set(known.values_list("digest", flat=True))
     answered = found.lab.skeletons.filter(answer__isnull=False)
@@ -103,9 +104,9 @@ def _read(
         row.skeleton = skeletons.get(signature)
         return row.skeleton.answer if row.skeleton else None
 
-    data = original(row.digest)
-    companion = original(row.companion_digest) if row.companion_digest else None
     try:
+        data = original(row.digest)
+        companion = original(row.companion_digest) if row.companion_digest else None
         motion = read_motion(data, row.name, companion=companion, mapping_for=answer)
     except UnsureMapping as unsure:
         row.reason = str(unsure)
@@ -114,6 +115,8 @@ def _read(
         )
     except InputError as error:
         row.reason = str(error)
+    except FileNotFoundError:
+        row.reason = "its stored copy is gone: import it again"
     except Exception as fault:
         log.exception("file %s of import %s broke its reader", row.pk, row.batch_id)
         row.reason = f"its reader broke off with {type(fault).__name__}"

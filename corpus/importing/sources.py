@@ -3,10 +3,12 @@
 import io
 import lzma
 import os
+import stat
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -44,6 +46,11 @@ class Source:
 Entry = tuple[str, int, Callable[[], IO[bytes] | None]]  # name, size, how to open it
 
 
+def _plain(name: str) -> str:
+    """As any database can hold it."""
+    return name.replace("\\", "/").encode(errors="replace").decode().replace("\0", "")
+
+
 class _Walk:
     def __init__(self, wanted: Callable[[str], bool], max_bytes: int) -> None:
         self._wanted, self._max_bytes = wanted, max_bytes
@@ -51,8 +58,7 @@ class _Walk:
 
     def entry(self, entry: Entry, depth: int) -> Iterator[Source]:
         name, size, opener = entry
-        name = name.replace("\\", "/").encode(errors="replace").decode().replace("\0", "")
-        parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+        parts = [part for part in _plain(name).split("/") if part not in ("", ".", "..")]
         if any(part.startswith((".", "~$")) or part == "__MACOSX" for part in parts):
             return
         name, is_archive = "/".join(parts), archive_suffix(name)
@@ -75,8 +81,7 @@ class _Walk:
         except InputError as error:
             yield Source(name, error=str(error))
         except _DAMAGE as error:
-            reason = getattr(error, "strerror", None)
-            yield Source(name, error=f"it cannot be read: {reason}" if reason else _DAMAGED)
+            yield Source(name, error=_reason(error))
 
     def _archive(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Source]:
         members = _zip_members if archive_suffix(name) == ".zip" else _tar_members
@@ -87,11 +92,23 @@ class _Walk:
             yield from self.entry((f"{name}/{member}", size, opener), depth + 1)
 
 
+def _reason(error: Exception) -> str:
+    cause = getattr(error, "strerror", None)
+    return f"it cannot be read: {cause}" if cause else _DAMAGED
+
+
+def _zip_name(member: zipfile.ZipInfo) -> str:
+    """The archiver of macOS writes names in UTF-8 without the flag that says so."""
+    with suppress(UnicodeError):
+        return member.filename.encode("cp437").decode()
+    return member.filename
+
+
 def _zip_members(stream: IO[bytes]) -> Iterator[Entry]:
     with zipfile.ZipFile(stream) as archive:
         for member in archive.infolist():
             if not member.is_dir():
-                yield member.filename, member.file_size, partial(archive.open, member)
+                yield _zip_name(member), member.file_size, partial(archive.open, member)
 
 
 def _tar_members(stream: IO[bytes]) -> Iterator[Entry]:
@@ -104,21 +121,41 @@ def _tar_members(stream: IO[bytes]) -> Iterator[Entry]:
             archive.fileobj.read(2**24)
 
 
-def files_in(root: Path) -> list[Path]:
+def _check_count(files: int) -> None:
+    if files > MAX_FILES:
+        raise InputError(f"one import may hold {MAX_FILES:,} files at most")
+
+
+def _size(path: Path) -> int | None:
+    """None for a pipe or device. What is out of reach counts as a file, and fails when opened."""
+    try:
+        status = path.stat()
+    except OSError:
+        return 0
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
+
+
+def _listed(root: Path, unreadable: Callable[[OSError], None] | None) -> list[Path]:
     """Linked folders are followed, each once."""
     if not root.exists():
         raise InputError(f"{root} does not exist")
     if root.is_file():
         return [root]
     found, seen = [], set()
-    for folder, folders, names in os.walk(root, followlinks=True):
+    for folder, folders, names in os.walk(root, onerror=unreadable, followlinks=True):
         if (real := Path(folder).resolve()) in seen:
             folders.clear()
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += [path for name in sorted(names) if (path := Path(folder, name)).is_file()]
+        paths = (Path(folder, name) for name in sorted(names))
+        found += [path for path in paths if _size(path) is not None]
+        _check_count(len(found))
     return found
+
+
+def files_in(root: Path) -> list[Path]:
+    return [path for path in _listed(root, None) if path.is_file()]
 
 
 def walk(
@@ -128,13 +165,19 @@ def walk(
     progress: Callable[[int, int], None],
 ) -> Iterator[Source]:
     """Every file under `root`, one at a time. Only those with a `wanted` name are read."""
-    paths, state, count = files_in(root), _Walk(wanted, max_bytes), 0
+    closed: list[OSError] = []
+    paths, state, count = _listed(root, closed.append), _Walk(wanted, max_bytes), 0
+    for error in closed:
+        if Path(error.filename) == root:
+            raise error
+        yield Source(
+            _plain(Path(error.filename).relative_to(root).as_posix()), error=_reason(error)
+        )
     for done, path in enumerate(paths):
         name = path.name if path == root else path.relative_to(root).as_posix()
-        for source in state.entry((name, path.stat().st_size, partial(_open, path)), 0):
+        for source in state.entry((name, _size(path) or 0, partial(_open, path)), 0):
             count += 1
-            if count > MAX_FILES:
-                raise InputError(f"one import may hold {MAX_FILES:,} files at most")
+            _check_count(count)
             progress(done, len(paths))
             yield source
 

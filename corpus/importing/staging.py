@@ -1,24 +1,20 @@
 """The first step of an import: store the originals and list them."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from django.db import IntegrityError, transaction
 
 from corpus import sheets
-from corpus.importing.sources import walk
+from corpus.importing.gathering import Gathered, gather
+from corpus.labels.sheet import bundle
 from corpus.models import Corpus, Import, ImportFile, Recording
-from corpus.storage import original_name, save_original
+from corpus.storage import original_name
 from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Lab
 from labs.working import Work
-
-FLUSH_EVERY = 200  # files
-COMPANION = ".asf"
 
 
 def find_corpus(lab: Lab, name: str) -> Corpus | None:
@@ -37,68 +33,73 @@ def corpus_named(lab: Lab, name: str) -> Corpus:
         return corpus_named(lab, name)
 
 
-def _suffix(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
+def stage(
+    batch: Import, root: Path, progress: Callable[[int, int], None], keep: bool = True
+) -> None:
+    """Gather the motion files under `root`. Sheets named `labels` are the default.
+
+    Without `keep` no original is stored, and the batch can only be previewed.
+    """
+    lab, found = batch.corpus.lab_id, Gathered()
+    try:
+        gather(batch, root, progress, found, keep)
+        _complete(batch, found)
+        with transaction.atomic():
+            _lock_originals(lab)
+            # One that was stored already may have gone with an import discarded meanwhile.
+            whole = not keep or all(
+                files.path(original_name(lab, digest)).exists() for digest in found.digests
+            )
+            if whole:
+                batch.files.all().delete()
+                ImportFile.objects.bulk_create(found.rows, batch_size=1000)
+                batch.save(update_fields=["sheet_name", "sheet", "ignored"])
+    except BaseException:
+        _drop_unused(lab, found.digests)
+        raise
+    if whole:
+        _drop_unused(lab, {row.digest for row in found.companions})
+    else:
+        stage(batch, root, progress)
 
 
-def _is_label_sheet(name: str) -> bool:
-    return PurePosixPath(name).stem.lower() == "labels" and _suffix(name) in sheets.SUFFIXES
-
-
-def stage(batch: Import, root: Path, progress: Callable[[int, int], None]) -> None:
-    """Gather the motion files under `root`. A sheet named `labels` is the default."""
+def _complete(batch: Import, found: Gathered) -> None:
     from corpus.motion import reading
-    from corpus.motion.synthetic.mark import is_synthetic
 
-    def wanted(name: str) -> bool:
-        return _suffix(name) in (*reading.SUFFIXES, COMPANION) or _is_label_sheet(name)
-
-    lab, sources = batch.corpus.lab_id, walk(root, wanted, reading.MAX_BYTES, progress)
-    rows: list[ImportFile] = []
-    companions: dict[str, str] = {}
-    found_sheets: dict[str, bytes] = {}
-    ignored: Counter[str] = Counter()
-    for first in sources:
-        with files.saving() as draft_of:
-            for source in chain([first], islice(sources, FLUSH_EVERY)):
-                name, data = source.name, source.data
-                if source.error:
-                    rows.append(ImportFile(name=name, state="failed", reason=source.error))
-                elif data is not None and _is_label_sheet(name):
-                    found_sheets[name] = data
-                elif data is None or (
-                    _suffix(name) in sheets.SUFFIXES and not reading.is_motion_table(data[:65536])
-                ):
-                    ignored[_suffix(name)[:20] or "no suffix"] += 1
-                elif _suffix(name) == COMPANION:
-                    companions[name] = save_original(lab, data, draft_of)
-                else:
-                    digest = save_original(lab, data, draft_of)
-                    rows.append(ImportFile(name=name, digest=digest, synthetic=is_synthetic(data)))
-    if not rows:
+    if not found.rows:
         kinds = ", ".join(sorted(reading.SUFFIXES))
         raise InputError(f"no motion files were found; these kinds are read: {kinds}")
-    spoilt = tuple(f"{row.name}/" for row in rows if row.reason)
-    for row in rows:
+    spoilt = tuple(f"{row.name}/" for row in found.rows if row.reason)
+    companions = {row.name: row.digest for row in found.companions}
+    for row in found.rows:
         row.batch = batch
         if row.name.startswith(spoilt) and not row.reason:
             row.state, row.reason = "failed", "its archive could not be read to the end"
         row.companion_digest = companions.get(reading.companion_of(row.name, companions) or "", "")
-    if found_sheets and not batch.sheet_name and not batch.pattern:
-        batch.sheet_name = _top_sheet(list(found_sheets))
-        batch.sheet = found_sheets[batch.sheet_name]
-    batch.ignored = dict(ignored.most_common(20))
+    if batch.sheet_name:
+        # A sheet that was given, and lies among the files, speaks of its own folder first.
+        places = [name for name, data in found.sheets.items() if data == bytes(batch.sheet)]
+        batch.sheet_name = places[0] if len(places) == 1 else batch.sheet_name
+    elif found.sheets and not batch.pattern:
+        batch.sheet_name, batch.sheet = bundle(found.sheets)
+    batch.ignored = dict(found.ignored.most_common(20))
+
+
+def _lock_originals(lab: int) -> None:
+    """Until the transaction ends, no other import lists or drops any of the lab's originals."""
+    Lab.objects.select_for_update(no_key=True).get(pk=lab)
+
+
+def _drop_unused(lab: int, digests: set[str]) -> None:
+    if not digests:
+        return
     with transaction.atomic():
-        batch.files.all().delete()
-        ImportFile.objects.bulk_create(rows, batch_size=1000)
-        batch.save(update_fields=["sheet_name", "sheet", "ignored"])
-
-
-def _top_sheet(names: list[str]) -> str:
-    first, *others = sorted(names, key=lambda name: (name.count("/"), name))
-    if others and others[0].count("/") == first.count("/"):
-        raise InputError(f"both {first} and {others[0]} could be the label sheet: give one")
-    return first
+        _lock_originals(lab)
+        listed = ImportFile.objects.filter(batch__corpus__lab=lab)
+        for rows in (listed, Recording.objects.filter(corpus__lab=lab)):
+            digests = digests.difference(*rows.values_list("digest", "companion_digest"))
+        for digest in digests - {""}:
+            files.remove(original_name(lab, digest))
 
 
 @transaction.atomic
@@ -135,11 +136,7 @@ def discard(batch: Import) -> None:
         raise InputError("These files have been imported already.")
     digests = {d for pair in batch.files.values_list("digest", "companion_digest") for d in pair}
     batch.delete()
-    others = ImportFile.objects.filter(batch__corpus__lab=corpus.lab_id)
-    for rows in (others, Recording.objects.filter(corpus__lab=corpus.lab_id)):
-        digests -= {d for pair in rows.values_list("digest", "companion_digest") for d in pair}
-    for digest in digests - {""}:
-        files.remove(original_name(corpus.lab_id, digest))
+    _drop_unused(corpus.lab_id, digests)
     contents = (corpus.imports, corpus.actors, corpus.emotions, corpus.actions, corpus.scenarios)
     if not any(rows.exists() for rows in contents):
         corpus.delete()

@@ -33,7 +33,6 @@ class FileIndex:
 
     def __init__(self, digests: Mapping[str, str]) -> None:
         """`digests` has each file's name and a digest of its content."""
-        self._digests = digests
         self._whole: dict[Parts, set[str]] = defaultdict(set)
         self._tails: dict[Parts, set[str]] = defaultdict(set)
         for name in digests:
@@ -48,12 +47,9 @@ class FileIndex:
         """The files that fit `path` best, and how many of its folders they lack."""
         parts = _parts(path)
         if found := self._whole.get(parts) or self._tails.get(parts):
-            exact = [name for name in found if path in spellings(name)]
+            exact = {path} & found or {name for name in found if path in spellings(name)}
             return sorted(exact or found), 0
         for skipped in range(1, len(parts)):
             if found := self._whole.get(parts[skipped:]):
                 return sorted(found), skipped
         return [], 0
-
-    def differ(self, names: list[str]) -> bool:
-        return len({self._digests[name] for name in names}) > 1

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from corpus.labels.paths import spellings
+from corpus.labels.paths import archive_suffix, spellings
 from corpus.labels.values import FIELDS, Labelling, Labels, clean
 from labs.errors import InputError
 
+MAX_LENGTH = 200
 MAX_WILDCARDS = 8
 _TOKEN = re.compile(r"(\{[^{}]*\}|\*\*/|\*+)")
 _GLASGOW_EMOTIONS = {"an": "angry", "ha": "happy", "nu": "neutral", "sa": "sad"}
@@ -70,20 +71,47 @@ def _compile(pattern: str, lazy: str) -> re.Pattern[str]:
 
 def from_pattern(pattern: str, names: Iterable[str]) -> Labelling:
     """`pattern` is a preset's name, or a path such as `{action}/{emotion}/{actor}/*.bvh`."""
+    if len(pattern) > MAX_LENGTH:
+        raise InputError(f"a pattern may have {MAX_LENGTH} characters at most")
     preset = PRESETS.get(pattern.strip().lower(), Preset(pattern.strip()))
     shortest, longest = _compile(preset.pattern, "?"), _compile(preset.pattern, "")
     result, names = Labelling(), sorted(names)
+
+    def read(path: str) -> Labels | None:
+        one, other = shortest.search(path), longest.search(path)
+        return preset.refine(_labels(one, other), path.split("/")[-1]) if one and other else None
+
     for name in names:
-        for path in spellings(name):
-            if (one := shortest.search(path)) and (other := longest.search(path)):
-                try:
-                    result.labels[name] = preset.refine(_labels(one, other), path.split("/")[-1])
-                except InputError as error:
-                    result.problems[name] = str(error)
-                break
+        try:
+            if (labels := _through_archives(name, read)) is not None:
+                result.labels[name] = labels
+        except InputError as error:
+            result.problems[name] = str(error)
     if names and not result.labels and not result.problems:
         raise InputError(f"the pattern '{preset.pattern}' fits no file, such as '{names[0]}'")
     return result
+
+
+def _through_archives(name: str, read: Callable[[str], Labels | None]) -> Labels | None:
+    """An archive may stand for a folder, or only wrap the files. Where that matters, say so."""
+    parts = name.split("/")
+    archives = [place for place, part in enumerate(parts[:-1]) if archive_suffix(part)]
+    if not archives:
+        return read(name)
+    if (inside := read("/".join(parts[archives[-1] + 1 :]))) is not None:
+        return inside
+    # An archive named as the folder inside it only wraps that folder.
+    wraps = {at for at in archives if parts[at].startswith(f"{parts[at + 1]}.")}
+    paths = spellings("/".join(part for at, part in enumerate(parts) if at not in wraps))
+    found = [labels for labels in map(read, paths[:2]) if labels is not None]
+    if len(found) == 2 and found[0] != found[1]:
+        archive = parts[archives[-1]]
+        raise InputError(
+            f"by the pattern, {archive} may or may not count as a folder: "
+            f"put it in the pattern, such as {{actor}}{archive_suffix(archive)}/ "
+            f"or *{archive_suffix(archive)}/"
+        )
+    return found[0] if found else read(name)
 
 
 def _labels(one: re.Match[str], other: re.Match[str]) -> Labels:

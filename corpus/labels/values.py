@@ -48,5 +48,6 @@ def clean(raw: Mapping[str, str]) -> Labels:
     return labels
 
 
-def same(one: Labels, other: Labels) -> bool:
-    return {k: v.casefold() for k, v in one.items()} == {k: v.casefold() for k, v in other.items()}
+def agree(one: Labels, other: Labels) -> bool:
+    """Whether every label that both give is the same."""
+    return all(one[name].casefold() == other[name].casefold() for name in one.keys() & other.keys())

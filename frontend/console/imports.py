@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from corpus import sheets
 from corpus.importing import preview, reading, staging
-from corpus.labels.pattern import PRESETS
+from corpus.labels.pattern import MAX_LENGTH, PRESETS
 from corpus.models import Import
 from frontend.console.jobs import jobs_of
 from frontend.console.uploading import UploadForm
@@ -47,7 +47,7 @@ class LabelsForm(forms.Form):
     pattern = forms.CharField(
         label="Or a path pattern",
         required=False,
-        max_length=200,
+        max_length=MAX_LENGTH,
         help_text=f"Such as {PRESETS['emilya'].pattern}, or one of: {', '.join(PRESETS)}.",
     )
 

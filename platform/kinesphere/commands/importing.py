@@ -33,7 +33,10 @@ def label_source(options: Namespace) -> dict[str, Any]:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "folder", type=Path, metavar="DIR", help="its labels.csv is the default sheet"
+        "folder",
+        type=Path,
+        metavar="DIR",
+        help="by default, each labels.csv in it gives the labels",
     )
     add_label_arguments(parser, required=False)
     parser.add_argument("--preview", action="store_true", help="show the labels, import nothing")
@@ -45,19 +48,25 @@ def run(options: Namespace) -> Outcome:
     from corpus.importing import preview, reading, staging
     from corpus.models import Import
     from kinesphere.supervisor import Supervisor
+    from labs import jobs
     from labs.accounts import pick_lab
 
+    preview.label_files({}, **source)  # refuse unusable labels before any file is gathered
     corpus = staging.corpus_named(pick_lab(options.lab), options.corpus)
     batch = Import.objects.create(corpus=corpus, **source)
     with staging.unless_confirmed(batch):
         with bar("Gathering files") as progress:
-            staging.stage(batch, options.folder, progress)
+            staging.stage(batch, options.folder, progress, keep=not options.preview)
         if options.preview:
             return _previewed(batch)
         job = reading.confirm(batch)
-    with Supervisor() as supervisor:
-        supervisor.start_local_workers(job.chain)
-        supervisor.wait(job)
+    try:
+        with Supervisor() as supervisor:
+            supervisor.start_local_workers(job.chain)
+            supervisor.wait(job)
+    except KeyboardInterrupt:
+        jobs.cancel(job.chain)  # or the next server to start would go on with it, unasked
+        raise
     data = preview.outcome(batch)
     counts = f"{data['imported']:,} imported, {data['duplicates']:,} duplicates"
     return _reported(data, f"{counts}, {len(data['failed']):,} failed.")
@@ -79,6 +88,9 @@ def _reported(data: dict[str, Any], heading: str) -> Outcome:
     findings = {
         "Same content as another": [f"{t['file']} = {t['same_as']}" for t in data["identical"]],
         "Without labels": data["unlabelled"],
+        "Lacking a label that others have": data["incomplete"],
+        "In the corpus with other labels (`kinesphere label` corrects them)": data["other_labels"],
+        "Changed since their import (both versions are kept)": data["changed"],
         "In the sheet, but not found": data["missing"],
         "Passed over": [f"{count:,} x {suffix}" for suffix, count in data["ignored"].items()],
     }

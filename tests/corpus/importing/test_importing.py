@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from analysis.models import FeatureVector
-from corpus.importing import preview, reading, staging
-from corpus.models import Corpus, Segment
+from corpus.importing import gathering, preview, reading, staging
+from corpus.models import Corpus, Import, Segment
 from corpus.motion.reading import read_file
+from corpus.motion.writing import write_csv
 from corpus.storage import original_name
 from labs import files, jobs
 from labs.errors import InputError
@@ -65,6 +66,9 @@ def test_a_bad_file_fails_alone_and_a_twin_is_reported(cast, folder):
         "unlabelled": [],
         "missing": ["gone.bvh"],
         "ignored": {".csv": 1},
+        "incomplete": [],
+        "other_labels": [],
+        "changed": [],
     }
 
 
@@ -118,3 +122,95 @@ def test_nothing_is_taken_from_an_archive_whose_checksum_is_wrong(cast, folder, 
     archive.write_bytes(packed)
     outcome = preview.outcome(factories.imported(cast.lab, archive))
     assert (outcome["imported"], len(outcome["failed"])) == (0, 3)
+
+
+def originals(lab):
+    return list(files.path(original_name(lab.pk, "")).glob("*"))
+
+
+def labelled(corpus):
+    return dict(
+        Segment.objects.clips(corpus).values_list("recording__source_name", "emotion__name")
+    )
+
+
+@pytest.fixture
+def actors(folder):
+    """`a/take.bvh` and `b/take.bvh`, each beside its own sheet."""
+    for name, emotion in (("a", "joy"), ("b", "fear")):
+        (folder / name).mkdir()
+        (folder / f"{name}.bvh").rename(folder / name / "take.bvh")
+        (folder / name / "labels.csv").write_text(f"file,emotion\ntake.bvh,{emotion}\n")
+    return folder
+
+
+def test_a_sheet_in_each_folder(cast, actors):
+    corpus = factories.imported(cast.lab, actors).corpus
+    assert labelled(corpus) == {"a/take.bvh": "joy", "b/take.bvh": "fear"}
+
+
+def test_a_given_sheet_among_the_files_is_not_passed_over(cast, actors):
+    sheet = b"file,emotion\ntake.bvh,pride\n"
+    (actors / "b" / "new.csv").write_bytes(sheet)
+    batch = factories.imported(cast.lab, actors, sheet_name="new.csv", sheet=sheet)
+    assert labelled(batch.corpus) == {"a/take.bvh": None, "b/take.bvh": "pride"}
+    assert batch.ignored == {}
+
+
+def test_of_two_copies_the_labelled_one_is_imported(cast, folder):
+    shutil.copy(folder / "a.bvh", folder / "b.bvh")
+    (folder / "labels.csv").write_text("file,emotion\nb.bvh,joy\n")
+    assert preview.preview(factories.staged(cast.lab, folder)).new == [
+        ("b.bvh", {"emotion": "joy"})
+    ]
+    assert labelled(factories.imported(cast.lab, folder).corpus) == {"b.bvh": "joy"}
+
+
+def test_importing_again_tells_of_corrected_labels_and_changed_files(cast, folder):
+    (folder / "labels.csv").write_text("file,emotion,actor\na.bvh,joy,X\nb.bvh,joy,\n")
+    first = factories.imported(cast.lab, folder)
+    (folder / "labels.csv").write_text("file,emotion\na.bvh,fear\nb.bvh,joy\n")
+    (folder / "b.bvh").write_bytes((folder / "b.bvh").read_bytes() + b"\n")
+    second = factories.imported(cast.lab, folder)
+    keys = ("incomplete", "other_labels", "changed")
+    assert [preview.outcome(first)[key] for key in keys] == [["b.bvh"], [], []]
+    assert [preview.outcome(second)[key] for key in keys] == [[], ["a.bvh"], ["b.bvh"]]
+    assert labelled(second.corpus)["a.bvh"] == "joy"
+
+
+def test_gathering_that_is_interrupted_or_only_looks_leaves_no_copy(cast, folder, monkeypatch):
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(gathering, "LOAD_BYTES", 1)
+    batch = Import.objects.create(corpus=staging.corpus_named(cast.lab, "Takes"))
+    with pytest.raises(KeyboardInterrupt):
+        staging.stage(batch, folder, interrupt)
+    staging.stage(batch, folder, lambda *_: None, keep=False)
+    assert (len(preview.preview(batch).new), originals(cast.lab)) == (2, [])
+
+
+def test_an_import_discarded_meanwhile_takes_no_original_from_another(cast, folder, monkeypatch):
+    previews = [factories.staged(cast.lab, folder, name="Other")]
+
+    def gather(*arguments):
+        gathering.gather(*arguments)
+        while previews:
+            staging.discard(previews.pop())
+
+    monkeypatch.setattr(staging, "gather", gather)
+    assert preview.outcome(factories.imported(cast.lab, folder))["imported"] == 2
+
+
+def test_acclaim_pairs_in_an_archive_and_positions_beside_labels(cast, real_data, tmp_path):
+    zoo, pack, top = real_data("zoo"), tmp_path / "pack", tmp_path / "top"
+    pack.mkdir()
+    for file in zoo.glob("cmu_02*.a[sm][fc]"):
+        shutil.copy(file, pack)
+    shutil.make_archive(top / "cmu", "zip", pack)
+    (top / "xyz.csv").write_text(write_csv(read_file(zoo / "cmu_02_01.amc")))
+    (top / "labels.csv").write_text("file,emotion\ncmu_02_01,calm\nxyz,joy\n")
+    corpus = factories.imported(cast.lab, top).corpus
+    assert labelled(corpus) == {"cmu.zip/cmu_02_01.amc": "calm", "xyz.csv": "joy"}
+    assert len(originals(cast.lab)) == 3

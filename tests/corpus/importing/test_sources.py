@@ -1,11 +1,14 @@
 import io
+import os
 import tarfile
 import zipfile
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.importing import sources
+from labs.errors import InputError
 
 
 def walked(root, max_bytes=2**20):
@@ -77,3 +80,36 @@ def test_a_damaged_archive_never_gives_wrong_content_unnoticed(tmp_path_factory,
     found = walked(file)
     contents = [content for content in found.values() if isinstance(content, bytes)]
     assert file.name in found or all(content in members.values() for content in contents)
+
+
+def test_what_cannot_be_opened_is_reported_not_skipped(tmp_path, monkeypatch):
+    (tmp_path / "locked").mkdir()
+    (tmp_path / "away.bvh").symlink_to(tmp_path / "unmounted")
+    scan = os.scandir
+
+    def refusing(path):  # no mode keeps root out
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return scan(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert walked(tmp_path) == {
+        "locked": "it cannot be read: Permission denied",
+        "away.bvh": "it cannot be read: No such file or directory",
+    }
+    with pytest.raises(PermissionError):
+        walked(tmp_path / "locked")
+
+
+def test_too_many_files_are_refused_before_one_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_FILES", 1)
+    for name in ("a.bvh", "b.bvh"):
+        (tmp_path / name).touch()
+    with pytest.raises(InputError, match="1 files at most"):
+        next(sources.walk(tmp_path, bool, 1, print))
+
+
+def test_accents_survive_a_zip_that_does_not_flag_them(tmp_path):
+    (tmp_path / "mac.zip").write_bytes(zipped({"Zo__.bvh": b"z"}).replace(b"__", "ë".encode()))
+    (tmp_path / "dos.zip").write_bytes(zipped({"Zo#.bvh": b"z"}).replace(b"o#", b"o\x89"))
+    assert set(walked(tmp_path)) == {"mac.zip/Zoë.bvh", "dos.zip/Zoë.bvh"}

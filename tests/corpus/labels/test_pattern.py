@@ -50,3 +50,17 @@ def test_presets_give_the_labels_of_the_real_sheets(real_data, name):
     expected = from_sheet((folder / "labels.csv").read_bytes(), "labels.csv", names).labels
     assert len(expected) == len(names) > 500
     assert from_pattern(name, names).labels == expected
+
+
+def test_an_archive_that_may_stand_for_a_folder_is_not_guessed_at():
+    wrapped = ["all.zip/anger/Ann/1.bvh", "takes/anger/Ann.zip/Ann/2.bvh", "anger/Ann.zip/3.bvh"]
+    doubtful, labels = "takes/anger/Ann.zip/4.bvh", {"emotion": "anger", "actor": "Ann"}
+    result = from_pattern("{emotion}/{actor}/*.bvh", [*wrapped, doubtful])
+    assert result.labels == dict.fromkeys(wrapped, labels)
+    assert "Ann.zip may or may not count as a folder" in result.problems[doubtful]
+    assert from_pattern("{emotion}/{actor}.zip/*.bvh", [doubtful]).labels == {doubtful: labels}
+
+
+def test_a_pattern_longer_than_can_be_stored_is_refused():
+    with pytest.raises(InputError, match="200 characters at most"):
+        from_pattern("x" * 200 + "{actor}", [])

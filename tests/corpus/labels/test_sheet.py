@@ -3,7 +3,7 @@ import io
 import pytest
 import xlsxwriter
 
-from corpus.labels.sheet import from_sheet
+from corpus.labels.sheet import bundle, from_sheet
 from labs.errors import InputError
 
 FILES = {"day 1/a.bvh": "1", "pack.zip/day 1/b.bvh": "2"}
@@ -92,3 +92,50 @@ def test_a_row_for_another_folder_does_not_label_a_namesake():
     assert from_sheet(text.encode(), "l.csv", {"a.bvh": "1"}).labels == {
         "a.bvh": {"emotion": "anger"}
     }
+
+
+def emotions(result):
+    return {name: labels["emotion"] for name, labels in result.labels.items()}
+
+
+def test_each_folders_sheet_speaks_of_its_own_files():
+    files = {"x/a.bvh": "1", "y.zip/bvh/a.bvh": "2", "y.zip/bvh/b.bvh": "3"}
+    name, data = bundle(
+        {
+            "labels.csv": b"file,actor\nx/a.bvh,X\n",
+            "x/labels.csv": b"file,emotion\na.bvh,joy\nb.bvh,joy\n",
+            "y.zip/notes/labels.csv": b"file;emotion\na;anger\n",
+        }
+    )
+    result = from_sheet(data, name, files)
+    assert result.labels == {
+        "x/a.bvh": {"actor": "X", "emotion": "joy"},
+        "y.zip/bvh/a.bvh": {"emotion": "anger"},
+    }
+    assert (result.problems, result.missing) == ({}, ["b.bvh (x/labels.csv)"])
+
+
+def test_among_several_sheets_the_one_at_fault_is_named():
+    sheets = {"labels.csv": b"file,emotion\na,joy\n", "x/labels.csv": b"file,emotion\na,fear\n"}
+    assert from_sheet(*bundle(sheets)[::-1], {"x/a.bvh": "1"}).problems == {
+        "x/a.bvh": "line 2 of labels.csv and line 2 of x/labels.csv disagree on it"
+    }
+    with pytest.raises(InputError, match=r"^x/labels\.csv: no header"):
+        from_sheet(*bundle(sheets | {"x/labels.csv": b""})[::-1], {"x/a.bvh": "1"})
+
+
+def test_a_lone_sheet_in_a_folder_labels_others_only_where_that_is_safe():
+    sheet = b"file,emotion\na.bvh,joy\nb.bvh,joy\ny/c.bvh,fear\n"
+    files = {"x/a.bvh": "1", "y/b.bvh": "2", "y/c.bvh": "3"}
+    assert len(from_sheet(sheet, "x/labels.csv", files).labels) == 3
+    result = from_sheet(sheet, "x/labels.csv", files | {"y/a.bvh": "4"})
+    assert emotions(result) == {"x/a.bvh": "joy", "y/c.bvh": "fear"}
+    assert (result.problems, result.missing) == ({}, ["b.bvh"])
+
+
+def test_namesakes_in_archives_follow_their_own_rows():
+    files = {"a.bvh": "0", "x.zip/a.bvh": "1", "y.zip/a.bvh": "2"}
+    text = b"file,emotion\na.bvh,calm\nx/a.bvh,joy\ny.zip/a.bvh,fear\nz/a.bvh,anger\n"
+    result = from_sheet(text, "labels.csv", files)
+    assert emotions(result) == {"a.bvh": "calm", "x.zip/a.bvh": "joy", "y.zip/a.bvh": "fear"}
+    assert (result.problems, result.missing) == ({}, ["z/a.bvh"])
