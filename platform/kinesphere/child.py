@@ -45,7 +45,7 @@ def web(port: str) -> None:
 def worker(chain: str = "") -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     startup.load()
-    from django.db import DatabaseError, connection
+    from django.db import Error, connection
 
     from labs.working import run_next
 
@@ -53,7 +53,7 @@ def worker(chain: str = "") -> None:
         try:
             if not run_next(UUID(chain) if chain else None):
                 time.sleep(POLL_SECONDS)
-        except DatabaseError:
+        except Error:
             logging.getLogger(__name__).exception("the database cannot be reached")
             connection.close()
             time.sleep(GRACE_SECONDS)

@@ -2,6 +2,8 @@
 
 import argparse
 import importlib
+import io
+import os
 import signal
 import sys
 from typing import NoReturn
@@ -36,6 +38,7 @@ def _parser() -> Parser:
         prog="kinesphere",
         description="From motion capture to a validated dataset on emotion in body movement.",
         epilog="example: kinesphere demo",
+        allow_abbrev=False,
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, module_name in COMMANDS.items():
@@ -46,6 +49,7 @@ def _parser() -> Parser:
             description=module.__doc__,
             epilog=f"example:\n  kinesphere {name} {module.EXAMPLE}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
         )
         module.add_arguments(command)
         command.add_argument("--json", action="store_true", help="print one JSON object, no text")
@@ -53,18 +57,40 @@ def _parser() -> Parser:
     return parser
 
 
+def _reason(error: BaseException) -> str | None:
+    """One line for what a user or their machine has caused; None for a fault of ours."""
+    if isinstance(error, KeyboardInterrupt):
+        return "stopped before it was done"
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, InputError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    from django.db import DatabaseError, InterfaceError, OperationalError
+
+    if isinstance(error, OperationalError | InterfaceError) or type(error) is DatabaseError:
+        first, _, _ = str(error).partition("\n")
+        return f"the database cannot be used: {first}"
+    return None
+
+
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a file's name can hold any bytes
+    failure = 1
     try:
         options = _parser().parse_args(arguments or ["--help"])
         outcome: Outcome = options.run(options)
-    except InputError as error:
-        outcome = Outcome({"error": str(error)}, errors=[str(error)])
-    except OSError as error:
-        reason = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except (Exception, KeyboardInterrupt) as error:
+        if (reason := _reason(error)) is None:
+            raise
         outcome = Outcome({"error": reason}, errors=[reason])
-    except KeyboardInterrupt:
-        return 130
-    outcome.show("--json" in arguments)
-    return 1 if outcome.errors else 0
+        failure = 130 if isinstance(error, KeyboardInterrupt) else 1
+    try:
+        outcome.show("--json" in arguments)
+    except BrokenPipeError:  # its reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return failure if outcome.errors else 0

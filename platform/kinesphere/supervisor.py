@@ -12,7 +12,7 @@ from typing import Self
 from uuid import UUID
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 
 from kinesphere.child import GRACE_SECONDS
 from kinesphere.cores import cores
@@ -52,12 +52,16 @@ def _spawn(role: tuple[str, ...]) -> "subprocess.Popen[bytes]":
     )
 
 
+def _signal(child: "subprocess.Popen[bytes]", number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, number)
+
+
 def _reap(child: "subprocess.Popen[bytes]") -> None:
     """Wait for a child, then end what it has left of its process group."""
     with suppress(subprocess.TimeoutExpired):
         child.wait(GRACE_SECONDS)
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
+    _signal(child, signal.SIGKILL)
     child.communicate()
 
 
@@ -71,7 +75,8 @@ class Supervisor:
 
     def __exit__(self, *_: object) -> None:
         for child in self._children:
-            child.terminate()
+            # The whole group: told alone, Celery would wait for its running jobs to end.
+            _signal(child, signal.SIGTERM)
         for child in self._children:
             _reap(child)
 
@@ -114,15 +119,14 @@ class Supervisor:
         try:
             jobs.sweep()
             upkeep.sweep()
-        except DatabaseError:
+        except Error:
             log.exception("the database cannot be reached")
             connection.close()
 
     def wait(self, job: Job, announce: bool = False) -> None:
         """Show the progress of a job and of those that follow it. Raise if one does not finish."""
-        chain = jobs.with_progress(Job.objects.filter(chain=job.chain).defer("params")).order_by(
-            "pk"
-        )
+        linked = Job.objects.filter(chain=job.chain).defer("params")
+        chain = jobs.with_progress(linked).order_by("pk")
         step = chain.first()
         while step:
             with bar(step.title, announce) as progress:

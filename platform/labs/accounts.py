@@ -78,7 +78,7 @@ def pick_lab(name: str | None) -> Lab:
     if len(found) == 1:
         return found[0]
     if not found and not name:
-        return Lab.objects.create(name="My lab")
+        return Lab.objects.get_or_create(name="My lab")[0]
     names = ", ".join(Lab.objects.order_by("name").values_list("name", flat=True))
     raise InputError(f"say which lab with --lab; there are: {names or 'none yet'}")
 

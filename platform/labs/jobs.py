@@ -38,9 +38,12 @@ def shared_out(kind: str, name: str, items: list[Any], size: int, **params: Any)
     return [Part(kind, {name: share, **params}, len(share)) for share in shares]
 
 
+@transaction.atomic
 def enqueue(lab: Lab, kind: str, title: str, **params: Any) -> Job:
     """Queue a job, unless the same one is queued already and so will see today's data."""
-    queued = Job.objects.filter(lab=lab, kind=kind, params=params, state=Job.State.QUEUED).first()
+    same = Job.objects.filter(lab=lab, kind=kind, params=params, cancel=False)
+    # Locked, so that no worker starts it before the caller's changes are committed.
+    queued = same.select_for_update().filter(state=Job.State.QUEUED).first()
     return queued or _create([Job(lab=lab, kind=kind, title=title, params=params)])[0]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -46,7 +46,7 @@ class Work:
             try:
                 row.update(done=done, total=total, due_at=timezone.now() + jobs.LEASE)
                 self._stop = not row.filter(cancel=False).exists()
-            except DatabaseError:
+            except Error:
                 connection.close()  # the next beat connects anew, well within the lease
         connection.close()
 
@@ -75,6 +75,8 @@ def run_job(pk: int) -> None:
         jobs.end(job, Job.State.FAILED, str(error))
     except Exception as fault:
         log.exception("job %s (%s) broke off", job.pk, job.kind)
+        if isinstance(fault, Error) and not connection.in_atomic_block:
+            connection.close()  # it may be the connection that broke
         jobs.try_again(job, f"It broke off with {type(fault).__name__}: {fault}")
     except (KeyboardInterrupt, SystemExit):
         jobs.hand_back(job)

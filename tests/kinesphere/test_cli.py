@@ -1,9 +1,12 @@
 import json
+import os
+import shutil
 import signal
 
 import pandas as pd
 import pytest
 from django.core.management import call_command
+from django.db import OperationalError
 
 from analysis.features.sets import SETS
 from corpus.video import probe
@@ -45,6 +48,8 @@ def test_help_has_an_example(command, run, capsys):
         ("render gone.bvh -o a.mp4 --size big", "not a size"),
         ("render gone.bvh -o a.mp4 --size 201x200", "even size"),
         ("render gone.bvh -o folder", "gone.bvh: "),
+        ("render gone.bvh -o a.avi", "must end in .mp4"),
+        ("segment gone.bvh --js", "unrecognized arguments"),
         ("import . --corpus C --labels gone.csv", "gone.csv: No such file"),
         ("demo --data gone", "gone does not exist"),
     ],
@@ -97,3 +102,36 @@ def test_segment_prints_spans(run, walks):
 
 def test_migrations_match_the_models(db):
     call_command("makemigrations", "--check", "--dry-run")
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "message"),
+    [
+        (KeyboardInterrupt(), 130, "stopped before it was done"),
+        (MemoryError(), 1, "there is not enough memory"),
+        (
+            OperationalError("it is locked\nand more"),
+            1,
+            "the database cannot be used: it is locked",
+        ),
+    ],
+)
+def test_trouble_from_outside_is_one_line_and_one_object(run, monkeypatch, error, status, message):
+    def fail(_):
+        raise error
+
+    monkeypatch.setattr("kinesphere.commands.segment.read", fail)
+    printed = json.dumps({"error": message}) + "\n"
+    assert run("segment", "a.bvh", "--json") == (status, printed, f"kinesphere: {message}\n")
+
+
+def test_a_mistyped_database_address_is_one_line(run, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "localhost/kinesphere")
+    status, _, err = run("link", "--email", "a@example.org")
+    assert (status, err.startswith("kinesphere: DATABASE_URL must look like")) == (1, True)
+
+
+def test_a_name_in_another_encoding_breaks_nothing(run, walks):
+    name = shutil.copy(walks[0], os.fsdecode(b"Zo\xeb.bvh"))
+    assert run("features", name, "-o", "f.csv")[0] == 0
+    assert len(pd.read_csv("f.csv")) == 1

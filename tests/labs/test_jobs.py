@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from labs import jobs
@@ -38,6 +38,12 @@ def interrupted(work):
     raise SystemExit
 
 
+def disconnected(work):
+    if work.job.attempts == 1:
+        connection.connection.close()
+    Job.objects.count()
+
+
 def endless(work):
     jobs.cancel(work.job.chain)
     for step in range(1000):
@@ -47,7 +53,7 @@ def endless(work):
 
 @pytest.fixture
 def lab(cast, settings):
-    handlers = (note, spread, part, crash, interrupted, endless)
+    handlers = (note, spread, part, crash, interrupted, disconnected, endless)
     settings.JOB_HANDLERS = {each.__name__: f"{__name__}.{each.__name__}" for each in handlers}
     settings.JOB_FOLLOWERS = {"spread": ("note", "Afterwards")}
     calls.clear()
@@ -143,6 +149,27 @@ def test_racing_workers_run_each_part_once_and_follow_up_once(transactional_db, 
         list(pool.map(work, range(4)))
     assert (sorted(calls[:-1]), calls[-1]) == (list(range(40)), {"corpus": 7})
     assert row(job).state == "done"
+
+
+def test_a_queued_job_that_is_asked_for_again_waits_for_the_askers_changes(transactional_db, lab):
+    jobs.enqueue(lab, "note", "A job")
+
+    def work():
+        run_next()
+        connection.close()
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        jobs.enqueue(lab, "note", "The same")
+        pool.submit(work)
+        time.sleep(0.3)
+        assert calls == []
+    assert calls == [{}]
+
+
+def test_a_job_outlives_its_database_connection(transactional_db, lab):
+    job = jobs.enqueue(lab, "disconnected", "A job")
+    run_jobs()
+    assert (row(job).state, row(job).attempts) == ("done", 2)
 
 
 def test_a_job_is_kept_while_redis_is_down(transactional_db, lab, settings, tmp_path):

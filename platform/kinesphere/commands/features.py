@@ -29,7 +29,10 @@ def run(options: Namespace) -> Outcome:
             except InputError as error:
                 errors.append(str(error))
     if rows:
-        with writing(options.out, options.files) as draft, draft.open("w", encoding="utf-8") as out:
+        with (
+            writing(options.out, options.files) as draft,
+            draft.open("w", encoding="utf-8", errors="backslashreplace") as out,
+        ):
             write_csv(out, ["file", *features.names], rows)
     text = f"{options.out}: {len(features.names)} features of {len(rows):,} files" if rows else ""
     return Outcome({"out": str(options.out), "files": len(rows), "failed": errors}, text, errors)

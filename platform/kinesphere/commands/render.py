@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from corpus.motion.model import Motion
 
 EXAMPLE = "takes/*.bvh -o stimuli --size 1280x720"
+OTHER_VIDEOS = (".avi", ".gif", ".m4v", ".mkv", ".mov", ".mpg", ".webm", ".wmv")
 SETTINGS = ("rate", "display", "body", "camera", "angle", "elevation", "distance")
 
 
@@ -49,6 +50,8 @@ def run(options: Namespace) -> Outcome:
     style = Style(width, height, props=bool(options.prop), **settings)
     if options.out.suffix.lower() == ".mp4":
         return _into_file(options.files, style, options.prop, options.out)
+    if options.out.suffix.lower() in OTHER_VIDEOS and not options.out.is_dir():
+        raise InputError(f"{options.out} must end in .mp4, or be a folder")
     return _into_folder(options.files, style, options.prop, options.out)
 
 
