@@ -52,7 +52,9 @@ def _menu(clips: QuerySet[Segment], words: list[str]) -> list[Segment]:
 def _clips(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
     clips, words = Segment.objects.clips(corpus).with_labels(), _words(request.GET.get("find", ""))
     menu, asked = _menu(clips, words), request.GET.get("clip", "")
-    if not asked:
+    # A new search plots its first match, whatever the old menu showed.
+    searched = words and menu and words != _words(request.GET.get("found", ""))
+    if searched or not asked:
         clip = menu[0] if menu else clips.first()
     elif asked.isdecimal() and len(asked) < 18:
         clip = get_object_or_404(clips, pk=asked)

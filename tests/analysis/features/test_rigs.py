@@ -10,9 +10,7 @@ from corpus.motion.reading import read_file
 
 def gaps(first, second, name):
     """Each feature's difference, as a share of its size. Sizes below 0.2 count as 0.2."""
-    # The Xsens BVH gives its first frame to a reference pose, so the clips end together.
-    frames = min(first.frames, second.frames)
-    one, other = (SETS[name].compute(m.cut(m.frames - frames, m.frames)) for m in (first, second))
+    one, other = (SETS[name].compute(motion) for motion in (first, second))
     shares = np.abs(one - other) / np.maximum(np.abs(one + other) / 2, 0.2)
     return shares[~np.isnan(shares)]
 
@@ -28,7 +26,9 @@ def gaps(first, second, name):
     ],
 )
 def test_values_are_close(real_data, name, first, second, typical, nine_in_ten):
-    found = gaps(*(read_file(real_data("zoo") / file) for file in (first, second)), name)
+    one, other = (read_file(real_data("zoo") / file) for file in (first, second))
+    # The BVH export of an MVNX file gives the first frame to a reference pose.
+    found = gaps(one, other.cut(1, other.frames) if second.endswith(".mvnx") else other, name)
     assert len(found) > len(SETS[name].names) / 2
     assert np.median(found) < typical
     assert np.percentile(found, 90) < nine_in_ten
