@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from django.conf import settings
 
 SCRATCH = "scratch"
 UPLOADS = "uploads"
+FLUSHES_AT_ONCE = 8
 STALE_SECONDS = 7 * 24 * 3600
 
 
@@ -25,6 +27,13 @@ def _flush(target: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def _flush_all(targets: list[Path]) -> None:
+    """Flushes that wait together share the file system's commits."""
+    shares = [targets[at::FLUSHES_AT_ONCE] for at in range(min(len(targets), FLUSHES_AT_ONCE))]
+    with ThreadPoolExecutor(FLUSHES_AT_ONCE) as pool:
+        list(pool.map(lambda share: list(map(_flush, share)), shares))
 
 
 @contextmanager
@@ -42,8 +51,7 @@ def saving() -> Iterator[Callable[[str], Path]]:
             return drafts.setdefault(path(name), Path(scratch, f"{len(drafts)}{Path(name).suffix}"))
 
         yield draft_of
-        for draft in Path(scratch).rglob("*"):
-            _flush(draft)
+        _flush_all(list(Path(scratch).rglob("*")))
         folders = {target.parent for target in drafts}
         for folder in folders:
             folder.mkdir(parents=True, exist_ok=True)

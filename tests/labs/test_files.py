@@ -36,3 +36,14 @@ def test_text_in_a_table_never_becomes_a_formula():
     out = io.StringIO()
     write_csv(out, ["a"], [["=1+1", "@x", "-x", -1.5, True, None, float("nan"), "a,b"]])
     assert out.getvalue() == "a\n'=1+1,'@x,'-x,-1.5,true,,,\"a,b\"\n"
+
+
+def test_every_draft_is_on_disk_before_any_takes_its_name(monkeypatch):
+    flushed = []
+    monkeypatch.setattr(files, "_flush", lambda at: flushed.append((at, files.path("a").exists())))
+    with files.saving() as draft_of:
+        drafts = [draft_of(f"a/{number}") for number in range(20)]
+        for draft in drafts:
+            draft.touch()
+    assert sorted(flushed[:-1]) == sorted((draft, False) for draft in drafts)
+    assert flushed[-1] == (files.path("a"), True)
