@@ -211,7 +211,7 @@ def test_limits_and_impossible_cuts_are_refused(tmp_path, out, monkeypatch):
             transcode(source, out, **cut)
     with pytest.raises(InputError, match="60 minutes"):
         transcode(film(tmp_path / "b.mkv", times=list(range(0, 4000, 100))), out)
-    monkeypatch.setattr(video, "MAX_PIXELS", 100 * 90)
+    monkeypatch.setattr(video.probing, "MAX_PIXELS", 100 * 90)
     with pytest.raises(InputError, match="larger than"):
         probe(source)
 
