@@ -9,6 +9,7 @@ from corpus.motion.capture import Floats
 from corpus.motion.model import JOINT_NAMES, PARENTS, Joint, Note
 from corpus.motion.recipes import POINTS
 from corpus.motion.rotations import FORWARD, UP, Array, basis, length
+from corpus.motion.stretches import stretches
 
 Flags = NDArray[np.bool_]
 
@@ -17,17 +18,13 @@ SHORT_GAP = 0.25  # seconds
 _MAX_NOTES = 10  # of one kind; the rest are summed up
 _REFERENCE_FRAMES = 10
 _FASTEST = 30.0  # metres a second: beyond a thrower's hand
+_HARDEST_STOP = 50.0  # metres a second squared, of the pelvis
 _ANCHORS = {"nose": "head", "ear": "head", "thumb": "wrist", "heel": "ankle"}
 _PARENTS = PARENTS + tuple(
     JOINT_NAMES.index(anchor if anchor == "head" else f"{side}_{anchor}")
     for side, _, landmark in (name.rpartition("_") for name in POINTS[len(Joint) :])
     for anchor in [_ANCHORS[landmark]]
 )
-
-
-def runs(flags: Flags) -> NDArray[np.intp]:
-    """The start and stop (runs, 2) of each stretch of true values."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def spoken(joints: Flags) -> str:
@@ -37,7 +34,7 @@ def spoken(joints: Flags) -> str:
 
 def warnings(kind: str, flags: Flags, rate: float, text: Callable[[slice], str]) -> list[Note]:
     """A note for each stretch of flagged frames. Past a few, one note spans the rest."""
-    spans = runs(flags).tolist()
+    spans = stretches(flags).tolist()
     shown = [(start, stop, "") for start, stop in spans[:_MAX_NOTES]]
     if rest := spans[_MAX_NOTES:]:
         shown.append((rest[0][0], rest[-1][1], f" ({len(rest)} more stretches)"))
@@ -59,16 +56,30 @@ def find_reference(points: Floats, rate: float) -> tuple[int, int, list[Note]]:
         return 0, 0, []
     leap, later = steps[held - 1], steps[held:]
     sudden = leap > 0.03 and leap > 5 * min(later[:3]) + 0.02
-    calm = 5 * min(later) + 0.02
-    if not (sudden or (leap > calm and leap * rate > _FASTEST)):
+    if not (sudden or (leap > 5 * min(later) + 0.02 and leap * rate > _FASTEST)):
         return 0, 0, []
-    blended = 0 if sudden else next((n for n, step in enumerate(later) if step < calm), 0)
+    if sudden:
+        blended = _sliding(start[held:, Joint.PELVIS], rate)
+    else:  # A filter overshoots, so the frames may calm down for a moment before they are true.
+        calm = 2.5 * float(np.median(later[len(later) // 2 :])) + 0.002
+        wild = [n for n, step in enumerate(later[:_REFERENCE_FRAMES], 1) if step > calm]
+        blended = max(wild, default=0)
     text = (
         f"The first {'frame is' if held == 1 else f'{held} frames are'} a reference pose, left out."
     )
     if blended:
         text += f" The next {blended} were blended with it, and now hold the first true pose."
     return held, blended, [Note("reference_pose", text)]
+
+
+def _sliding(pelvis: Floats, rate: float) -> int:
+    """For how many frames a filter on the root alone carries the body in from the reference."""
+    steps = np.diff(pelvis[: _REFERENCE_FRAMES + 2], axis=0)
+    braking = length(steps[:-1] - steps[1:]) * rate**2
+    speeds = length(steps)
+    if len(steps) < 3 or not (braking[0] > _HARDEST_STOP and speeds[0] > 10 * speeds[-1]):
+        return 0
+    return int((speeds < 2 * speeds[-1] + 0.0005).argmax())
 
 
 def bridge(values: Array, missing: Flags) -> None:
@@ -80,7 +91,7 @@ def bridge(values: Array, missing: Flags) -> None:
 
 def short(missing: Flags, rate: float) -> Flags:
     """The missing frames that lie in gaps short enough to count as measured once filled."""
-    spans = runs(missing)
+    spans = stretches(missing)
     sizes = spans[:, 1] - spans[:, 0]
     # At either end there is nothing to fill towards.
     inside = (spans[:, 0] > 0) & (spans[:, 1] < len(missing))
@@ -122,7 +133,7 @@ def _gap_notes(filled: Flags, lost: Flags, rate: float) -> list[Note]:
         rate,
         lambda frames: f"Not measured here: {spoken(np.any(lost[frames], axis=0))}",
     )
-    if spans := runs(np.any(filled, axis=1)).tolist():
+    if spans := stretches(np.any(filled, axis=1)).tolist():
         count = f"{len(spans)} short gap{'s' * (len(spans) > 1)}"
         text = f"Filled {count} in {spoken(np.any(filled, axis=0))}."
         notes.insert(0, Note("gap", text, "info", spans[0][0] / rate, spans[-1][1] / rate))

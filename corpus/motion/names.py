@@ -12,9 +12,25 @@ SIDES = ("left", "right")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PREFIX = re.compile(r"[^_ .-]+[_ .-]+(?=.)")
+_UNLABELLED = re.compile(r"unlabell?ed|unnamed|\*\d", re.I)
 _SIDE_WORDS = dict.fromkeys(("l", "lt", "left"), "left") | dict.fromkeys(
     ("r", "rt", "right"), "right"
 )
+# MikuMikuDance's standard bones, longer names first.
+_JAPANESE = {
+    "左": "left",
+    "右": "right",
+    "手首": "wrist",
+    "足首": "ankle",
+    "ひじ": "elbow",
+    "ひざ": "knee",
+    "捩": "twist",
+    "腕": "arm",
+    "足": "leg",
+    "首": "neck",
+    "頭": "head",
+}
+_JAPANESE_WORD = re.compile("|".join(_JAPANESE))
 _CORNERS = ("fl", "fr", "bl", "br", "lf", "rf", "lb", "rb")  # as in `Head_FL`
 _MAX_LENGTH = 120
 _WHOLE_BODY = 12  # two subjects that share this many names are two people, not a person and a prop
@@ -44,6 +60,8 @@ def without_prefixes(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _shared_prefix(names: list[str]) -> str | None:
+    # Stray markers can outnumber the actor's own.
+    names = [name for name in names if not _UNLABELLED.match(name)]
     starts = Counter(match[0] for name in names if (match := _PREFIX.match(name)))
     for prefix, count in starts.most_common(1):
         rests = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
@@ -57,7 +75,8 @@ def _shared_prefix(names: list[str]) -> str | None:
 @lru_cache(maxsize=64)
 def parse(names: tuple[str, ...]) -> tuple[Name, ...]:
     """Split the side off each name. A lone letter, as in `lfemur`, counts if the twin exists."""
-    words = [[word.lower() for word in _WORD.findall(name)] for name in names]
+    english = [_JAPANESE_WORD.sub(lambda word: f" {_JAPANESE[word[0]]} ", name) for name in names]
+    words = [[word.lower() for word in _WORD.findall(name)] for name in english]
     glued = {"".join(parts) for parts in words}
     return tuple(_parse(parts, glued) for parts in words)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus.motion.capture import Capture
+from corpus.motion.mapping.anatomy import anatomy
 from corpus.motion.mapping.figure import Figure
 from corpus.motion.model import Note
 from corpus.motion.rotations import Array, typical, unit
@@ -70,20 +71,29 @@ def _unit(stated: float | None, stature: float) -> tuple[float, Note]:
 def _up(usual: int, figure: Figure) -> tuple[int, float]:
     """The format's usual axis, unless the body never stands along it nor lies on its floor."""
     trunk = unit(figure.trunk)
+
+    def floored(axis: int, sign: float = 1.0, slack: float = 0.07) -> bool:
+        heights = sign * figure.limbs[..., axis].reshape(len(trunk), -1) / figure.stature
+        return bool(typical(abs(np.fmin.reduce(heights, axis=1) - 0.05)) < slack)
+
+    # A rest pose along the other common axis settles it for someone who is down on that floor.
+    other = 3 - usual
+    standing = None if figure.layout.skeleton.rest is None else anatomy(figure.layout).standing
+    if standing is not None and standing[1, other] > 0.9 and floored(other) and not floored(usual):
+        return other, 1.0
     if np.count_nonzero(trunk[:, usual] > 0.7) > 0.5 * len(trunk):
         return usual, 1.0
     shins = np.nan_to_num(unit(figure.bones[:, 2:, 1])).mean(1)
     along = np.nan_to_num(trunk - shins).mean(0)
     axis = int(abs(along).argmax())
     sign = -1.0 if along[axis] < 0 else 1.0
-    joints = figure.limbs.reshape(len(trunk), -1, 3) / figure.stature
-
-    def floored(heights: Array) -> bool:
-        lowest = np.fmin.reduce(heights, axis=1)
-        return bool(typical(abs(lowest - 0.04)) < 0.08)
-
-    # Someone who stands up at all points along the true axis then, with their feet on its floor.
-    stands = np.count_nonzero(trunk[:, usual] > 0.85) > 0.1 * len(trunk)
-    if stands or (floored(joints[..., usual]) and not floored(sign * joints[..., axis])):
+    # Someone who stands up at all points along the true axis then.
+    if np.count_nonzero(trunk[:, usual] > 0.85) > 0.1 * len(trunk):
         return usual, 1.0
+    if not floored(axis, sign, 0.09):
+        for common in (usual, other):
+            if floored(common):
+                return common, 1.0
+        if along[usual] > 0.7:  # a crouch
+            return usual, 1.0
     return axis, sign

@@ -28,6 +28,7 @@ from corpus.motion.rotations import (
     dot,
     length,
     nearest_axis,
+    typical,
     unit,
 )
 from corpus.motion.standins import HAND_SHARE, HEAD_SHARE, TOE_OFFSET, foot_slope, levelled
@@ -38,7 +39,8 @@ _SPLAYED = 0.17  # sine of 10 degrees
 
 def from_rig(figure: Figure, placement: Placement) -> Recipe:
     if anatomy(figure.layout).standing is not None:
-        return _from_rest(figure.layout, placement.mirrored)
+        askew = all(_askew(figure, side) for side in SIDES)
+        return _from_rest(figure.layout, placement.mirrored, askew)
     return _recipe(figure.layout, _along_bones(figure, placement))
 
 
@@ -74,20 +76,34 @@ def _known_basis(
 
 
 @lru_cache(maxsize=128)
-def _hand_up(layout: Layout, side: str) -> Array:
+def _hand_up(layout: Layout, side: str, askew: bool = False) -> Array:
     nodes, rest = anatomy(layout).nodes, layout.skeleton.rest
     assert rest is not None
     wrist = rest[nodes[f"{side}_wrist"]]
     forearm = unit(rest[nodes[f"{side}_elbow"]] - wrist)
-    if f"{side}_hand" not in nodes:
+    if askew or f"{side}_hand" not in nodes:
         return forearm
     hand = unit(wrist - rest[nodes[f"{side}_hand"]])
     # The longest finger lies a little off the hand's middle.
     return forearm if dot(hand, forearm) > 0.95 else hand
 
 
+def _askew(figure: Figure, side: str) -> bool:
+    """Whether a hand's end lies square to the arm at rest, and stays so in the take.
+
+    No wrist does that: the end is a thumb's, or one that the exporter points anywhere.
+    """
+    layout = figure.layout
+    hand, forearm = _hand_up(layout, side), _hand_up(layout, side, True)
+    if dot(hand, forearm) > 0.5:
+        return False
+    axes = figure.sample[_turning(layout)[f"{side}_hand"], 1:]
+    seen = np.einsum("acf,fc->fa", axes, -unit(figure.bones[:, SIDES.index(side), 1]))
+    return bool(typical(dot(seen, forearm)) > max(float(typical(dot(seen, hand))), 0.7))
+
+
 @lru_cache(maxsize=64)
-def _from_rest(layout: Layout, mirrored: bool) -> Recipe:
+def _from_rest(layout: Layout, mirrored: bool, askew: bool) -> Recipe:
     body, rest = anatomy(layout), layout.skeleton.rest
     assert body.standing is not None
     assert rest is not None
@@ -97,7 +113,7 @@ def _from_rest(layout: Layout, mirrored: bool) -> Recipe:
     axes = dict.fromkeys(("pelvis", "chest", "head"), upright)
     for side in SIDES:
         # Thumbs point forwards both in a T-pose, palms down, and with the arms hanging.
-        along = _hand_up(layout, side)
+        along = _hand_up(layout, side, askew)
         thumb = forward if abs(dot(along, forward)) < 0.8 else up
         axes[f"{side}_hand"] = _basis(UP, along, FORWARD, thumb, mirrored)
         if f"{side}_ankle" in at:

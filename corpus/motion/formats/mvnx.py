@@ -31,10 +31,12 @@ def read(data: bytes) -> Capture:
             if rate is not None:
                 raise MotionError("the file holds more than one person: export each on their own")
             rate = number(element.get("frameRate", ""), "frameRate")
-        elif tag == "segment" and not frames:
-            segments[element.get("label", "")] = {
-                point.get("label", ""): _point(point) for point in element.iterfind(".//{*}point")
-            }
+        elif tag == "segments" and not segments:  # Gloves list their own under another tag.
+            for segment in element.iterfind("{*}segment"):
+                segments[segment.get("label", "")] = {
+                    point.get("label", ""): _point(point)
+                    for point in segment.iterfind(".//{*}point")
+                }
             check_count(len(segments), MAX_JOINTS, "joints")
         elif tag == "joint":
             parent, _, above = element.findtext("{*}connector1", "").strip().partition("/")

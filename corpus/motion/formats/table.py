@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpus.motion.capture import METRES, Capture, points
 from corpus.motion.formats.cells import Row, Table, evenly, numbers, split, value
+from corpus.motion.formats.scanning import narrow
 from corpus.motion.limits import MAX_HEADER_BYTES, MAX_JOINTS, check_count
 from corpus.motion.model import MotionError, Note
 from labs.errors import InputError
@@ -31,6 +32,10 @@ _CLOCK = re.compile(
     r"(elapsed|unix|epoch|frame)?(time(stamp)?|t|(?=.))(s|secs?|seconds|ms|msec|millis(econds)?|us|ns)?"
 )
 _RATE = re.compile(r"(export)?(frame|sampl(e|ing)|data)rate(hz)?|fps|frequency|trajectories")
+# Nexus writes tables one below the other, each under its title and its rate.
+_SECTION = re.compile(
+    rb"\n(Devices|Joints|Model Outputs|Segments|Trajectories)[,;\t]*\r?\n[\d.]+[,;\t]*\r?\n"
+)
 _JOINT_COLUMNS = {"joint", "jointname", "marker", "name", "landmark", "keypoint", "segment", "bone"}
 
 
@@ -46,12 +51,13 @@ class _Header:
 
 def has_positions(head: bytes) -> bool:
     try:
-        return _find_header(head) is not None
+        return bool(_sections(narrow(head))) or _find_header(head) is not None
     except InputError:
         return False
 
 
 def read(data: bytes) -> Capture:
+    data = _trajectories(narrow(data))
     header = _find_header(data)
     if header is None:
         raise MotionError("no row names columns of positions, such as head_x, head_y and head_z")
@@ -78,6 +84,25 @@ def read(data: bytes) -> Capture:
     values, rate, resampled = evenly(values, times, numbered)
     positions = values.reshape(-1, len(names), 3)
     return points(names, positions, rate, unit=header.unit, up=1, notes=notes + resampled)
+
+
+def _sections(data: bytes) -> list[re.Match[bytes]]:
+    """The titles in a table from Nexus. Each match starts at its title's offset in `data`."""
+    if b"Sub Frame" not in data[:MAX_HEADER_BYTES]:
+        return []
+    return list(islice(_SECTION.finditer(b"\n" + data), _HEADER_ROWS))
+
+
+def _trajectories(data: bytes) -> bytes:
+    """A table from Nexus with its markers alone, on the lines where they were."""
+    sections = _sections(data)
+    for section, following in zip_longest(sections, sections[1:]):
+        if section[1] == b"Trajectories":
+            start, stop = section.start(), following.start() if following else None
+            return b"\n" * data.count(b"\n", 0, start) + data[start:stop]
+    if sections:
+        raise MotionError("the table from Nexus lacks the markers: export the trajectories too")
+    return data
 
 
 def _find_header(data: bytes) -> _Header | None:

@@ -10,7 +10,7 @@ from corpus.motion.names import SIDES, parse
 # Best name first. A bone's name stands for the joint at its start. "Shoulder" is the collar bone
 # in rigs that also have an "arm", and "leg" is the shin unless something else is.
 _LIMBS = {
-    "elbow": "elbow forearm farm lowerarm lowarm loarm armlower radius ulna elb ejc",
+    "elbow": "elbow forearm farm larm lowerarm lowarm loarm armlower radius ulna elb ejc",
     "shoulder": "upperarm uparm uarm armupper humerus shldr bicep arm shoulder sho sjc",
     "wrist": "wrist hand wri wjc",
     "knee": "knee shin calf lowerleg lowleg loleg leglower tibia shank kjc leg",

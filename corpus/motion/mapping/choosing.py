@@ -56,8 +56,8 @@ def choose(capture: Capture, sample: Floats, mapping_for: Answers | None) -> Fig
     stems = " ".join(name.stem for name in parse(skeleton.names))
     if any(word in stems for word in ("hind", "paw", "hoof", "frontleg", "foreleg")):
         raise MotionError(_QUADRUPED)
-    # With both legs recognised, too few names are left over to be a pair of arms.
-    if named.has(*both(*LEG)) and not named.has(*both(*ARM)) and _unused(named) < len(both(*ARM)):
+    # With both legs recognised, too few names are left over to complete a pair of arms.
+    if named.has(*both(*LEG)) and _unused(named) < sum(not named.has(j) for j in both(*ARM)):
         raise too_little("the arms")
     if len(skeleton.names) < len(REQUIRED_JOINTS):
         raise too_little("the trunk and both arms")

@@ -100,6 +100,18 @@ def _stature(tracks: Tracks, waist: Array, yoke: Array) -> float:
     return trunk / _TRUNK_SHARE
 
 
+def _complete_pelvis(at: dict[str, Array]) -> None:
+    """Where one of the four corners is never seen, mirror its twin between the other pair."""
+    for lone, whole in (("front_hip", "back_hip"), ("back_hip", "front_hip")):
+        found = [at[place] for place in both(lone) if place in at]
+        if len(found) == 1 and at.keys() >= set(both(whole)):
+            left, right = (at[place] for place in both(whole))
+            axis = unit(left - right)
+            twin = found[0] - 2 * dot(found[0] - (left + right) / 2, axis)[:, None] * axis
+            for place in both(lone):
+                at.setdefault(place, twin)
+
+
 class _Body:
     def __init__(self, tracks: Tracks, waist: Array, left_top: Array, right_top: Array) -> None:
         self.tracks = tracks
@@ -111,6 +123,7 @@ class _Body:
         if nape is not None and notch is not None:
             self.neck = self._unless_hidden(0.6 * nape + 0.4 * notch, self.neck)
 
+        _complete_pelvis(tracks.at)
         front = tracks.between(*both("front_hip"))
         back = first(tracks.between(*both("back_hip")), tracks.mean("sacrum"))
         if front is not None and back is not None:

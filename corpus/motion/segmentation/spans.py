@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from corpus.motion.stretches import stretches
+
 
 @dataclass(frozen=True)
 class Span:
@@ -15,8 +17,7 @@ class Span:
 
 def runs(mask: NDArray[np.bool_], bridge: float = 0) -> list[tuple[int, int]]:
     """The start and stop of each true stretch. Gaps of up to `bridge` frames do not end one."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    starts, stops = edges[::2], edges[1::2]
+    starts, stops = stretches(mask).T
     short = np.flatnonzero(starts[1:] - stops[:-1] <= bridge)
     starts, stops = np.delete(starts, short + 1), np.delete(stops, short)
     return list(zip(starts.tolist(), stops.tolist(), strict=True))

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from corpus.motion.synthetic.curves import Array, smooth_under, soft_min
+from corpus.motion.rotations import Array, about, across, unit
+from corpus.motion.synthetic.curves import smooth_under, soft_min
 from corpus.motion.synthetic.mark import ROOT_NAME
 from corpus.motion.synthetic.skeleton import SIDE_NAMES, SIDES, SPINE, Bone, Build
 
@@ -52,25 +53,9 @@ class Pose:
         return view
 
 
-def rotation(axis: int, degrees: Array) -> Array:
-    radians = np.radians(degrees)
-    cos, sin = np.cos(radians), np.sin(radians)
-    a, b = (axis + 1) % 3, (axis + 2) % 3
-    matrix = np.zeros((*radians.shape, 3, 3))
-    matrix[..., axis, axis] = 1
-    matrix[..., a, a] = matrix[..., b, b] = cos
-    matrix[..., b, a], matrix[..., a, b] = sin, -sin
-    return matrix
-
-
 def _attitude(heading: Array, angles: Array) -> Array:
-    yaw = rotation(Y, heading + angles[YAW])
-    return yaw @ rotation(X, angles[PITCH]) @ rotation(Z, angles[ROLL])
-
-
-def _unit(vectors: Array) -> Array:
-    unit: Array = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return unit
+    yaw = about(Y, heading + angles[YAW])
+    return yaw @ about(X, angles[PITCH]) @ about(Z, angles[ROLL])
 
 
 def _limb(span: Array, hinge: Array, upper: float, lower: float, bend: int) -> tuple[Array, Array]:
@@ -78,8 +63,8 @@ def _limb(span: Array, hinge: Array, upper: float, lower: float, bend: int) -> t
 
     A `bend` of 1 puts the middle joint in front, as a knee; -1 puts it behind, as an elbow.
     """
-    up = -_unit(span)
-    left = _unit(hinge - up * (hinge * up).sum(axis=-1, keepdims=True))
+    up = -unit(span)
+    left = unit(across(hinge, up))
     frame = np.stack([left, up, np.cross(left, up)], axis=-1)
     length = np.linalg.norm(span, axis=-1)
 
@@ -88,22 +73,22 @@ def _limb(span: Array, hinge: Array, upper: float, lower: float, bend: int) -> t
         degrees: Array = bend * np.degrees(np.arccos(np.clip(cosine, -1, 1)))
         return degrees
 
-    return frame @ rotation(X, -angle(upper, lower)), frame @ rotation(X, angle(lower, upper))
+    return frame @ about(X, -angle(upper, lower)), frame @ about(X, angle(lower, upper))
 
 
 def _feet(pose: Pose, build: Build) -> tuple[Array, Array, Array]:
     """The ankles, and the rotations of feet and toes, such that the point of contact stays put."""
-    facing = rotation(Y, pose.foot_yaw)
+    facing = about(Y, pose.foot_yaw)
     ankle = (
         np.array([0, build.ankle, 0])
-        + (np.eye(3) - rotation(X, -pose.toe_lift)) @ build.heel
-        + (np.eye(3) - rotation(X, pose.heel_lift)) @ build.ball
-        + (np.eye(3) - rotation(X, pose.tiptoe)) @ build.toes
+        + (np.eye(3) - about(X, -pose.toe_lift)) @ build.heel
+        + (np.eye(3) - about(X, pose.heel_lift)) @ build.ball
+        + (np.eye(3) - about(X, pose.tiptoe)) @ build.toes
     )
     return (
         pose.feet.swapaxes(1, 2) + (facing @ ankle[..., None])[..., 0],
-        facing @ rotation(X, pose.heel_lift - pose.toe_lift),
-        facing @ rotation(X, pose.tiptoe - pose.toe_lift),
+        facing @ about(X, pose.heel_lift - pose.toe_lift),
+        facing @ about(X, pose.tiptoe - pose.toe_lift),
     )
 
 
@@ -129,11 +114,11 @@ def solve(pose: Pose, build: Build, root: Bone, rate: float) -> tuple[Array, dic
     turned = {ROOT_NAME: _attitude(pose.heading, pose.pelvis)}
     ankles, feet, toes = _feet(pose, build)
     pelvis = pose.place.T * [1, 0, 1]
-    across = turned[ROOT_NAME][..., X]
-    to_hips = build.hip * _SIDE[..., None] * across
+    left = turned[ROOT_NAME][..., X]
+    to_hips = build.hip * _SIDE[..., None] * left
     pelvis[:, Y] = _pelvis_height(pose, build, ankles - pelvis - to_hips, rate)
     hips = pelvis + to_hips
-    thighs, shanks = _limb(ankles - hips, feet[..., X] + 0.6 * across, build.thigh, build.shank, 1)
+    thighs, shanks = _limb(ankles - hips, feet[..., X] + 0.6 * left, build.thigh, build.shank, 1)
 
     bone, at, chest = root, pelvis, turned[ROOT_NAME]
     for name, share in zip(SPINE, _BACK_SHARES, strict=True):
@@ -143,7 +128,7 @@ def solve(pose: Pose, build: Build, root: Bone, rate: float) -> tuple[Array, dic
         chest = turned[name] = _attitude(pose.heading, angles)
     turned["Neck"] = _attitude(pose.heading, 0.45 * pose.chest + 0.55 * pose.head + [[0], [6], [0]])
     turned["Head"] = _attitude(pose.heading, pose.head)
-    collars = chest @ rotation(Y, -_SIDE * pose.hunch) @ rotation(Z, _SIDE * pose.shrug)
+    collars = chest @ about(Y, -_SIDE * pose.hunch) @ about(Z, _SIDE * pose.shrug)
     shoulders = np.stack(
         [
             at + chest @ collar.offset + rotations @ collar.children[0].offset
@@ -161,14 +146,14 @@ def solve(pose: Pose, build: Build, root: Bone, rate: float) -> tuple[Array, dic
 
 def _arms(pose: Pose, build: Build, to_lap: Array, thighs: Array) -> dict[str, Array]:
     flex, abduct, twist, elbow, pronate, wrist = pose.arms.swapaxes(0, 1)
-    upper = (
-        rotation(Y, pose.heading + pose.chest[YAW])
-        @ rotation(Z, 0.5 * pose.chest[ROLL])
-        @ rotation(X, -flex)
-        @ rotation(Z, _SIDE * abduct)
-        @ rotation(Y, -_SIDE * twist)
+    upper: Array = (
+        about(Y, pose.heading + pose.chest[YAW])
+        @ about(Z, 0.5 * pose.chest[ROLL])
+        @ about(X, -flex)
+        @ about(Z, _SIDE * abduct)
+        @ about(Y, -_SIDE * twist)
     )
-    lower = upper @ rotation(X, soft_min(-elbow, -4.0, 3.0))
+    lower: Array = upper @ about(X, soft_min(-elbow, -4.0, 3.0))
     weight = pose.on_thigh
     if weight.any():
         free = -build.upper_arm * upper[..., Y] - build.forearm * lower[..., Y]
@@ -178,5 +163,5 @@ def _arms(pose: Pose, build: Build, to_lap: Array, thighs: Array) -> dict[str, A
         upper, lower = _limb(span, upper[..., X], build.upper_arm, build.forearm, -1)
         slope = np.degrees(np.arcsin(lower[..., Y, Y]) - np.arcsin(thighs[..., Y, Y]))
         pronate, wrist = pronate + weight * (70 - pronate), wrist + weight * (-6 - slope - wrist)
-    hand = lower @ rotation(Y, -_SIDE * pronate) @ rotation(Z, -_SIDE * wrist)
+    hand = lower @ about(Y, -_SIDE * pronate) @ about(Z, -_SIDE * wrist)
     return {"Shoulder": upper, "Elbow": lower, "Wrist": hand}

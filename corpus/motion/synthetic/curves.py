@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[np.float64]
+from corpus.motion.rotations import Array
 
 # A start and a duration in seconds, and the value to arrive at.
 Move = tuple[float, float, ArrayLike]

@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from corpus.motion.rotations import Array
 from corpus.motion.synthetic.body import ABDUCT, ELBOW, FLEX, PITCH, ROLL, WRIST, YAW, Pose, X, Z
-from corpus.motion.synthetic.curves import Array, Move, ease, track
+from corpus.motion.synthetic.curves import Move, ease, track
 from corpus.motion.synthetic.skeleton import SIDES
 from corpus.motion.synthetic.standing import resting_arm
 from corpus.motion.synthetic.style import Actor, Style

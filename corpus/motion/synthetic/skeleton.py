@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from corpus.motion.synthetic.curves import Array
+from corpus.motion.rotations import Array
 from corpus.motion.synthetic.mark import ROOT_NAME
 
 # The first axis of whatever a body has two of: left, then right. Left is +X.

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from corpus.motion.rotations import Array
 from corpus.motion.synthetic.body import PITCH, ROLL, YAW, Pose, X, Z
-from corpus.motion.synthetic.curves import Array, through, wander
+from corpus.motion.synthetic.curves import through, wander
 from corpus.motion.synthetic.skeleton import SIDES
 from corpus.motion.synthetic.style import Actor, Style
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from corpus.motion.synthetic.curves import Array
+from corpus.motion.rotations import Array
 from corpus.motion.synthetic.skeleton import Build
 
 EMOTIONS = ("anger", "anxiety", "joy", "neutral", "panic fear", "pride", "sadness", "shame")

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corpus.motion.rotations import Array
 from corpus.motion.synthetic.body import ABDUCT, ELBOW, FLEX, PITCH, ROLL, WRIST, YAW, Pose, X, Y, Z
-from corpus.motion.synthetic.curves import Array, ramp, through, wander
+from corpus.motion.synthetic.curves import ramp, through, wander
 from corpus.motion.synthetic.skeleton import SIDES
 from corpus.motion.synthetic.standing import stand
 from corpus.motion.synthetic.style import Actor, Style
@@ -85,7 +86,7 @@ def plan(
     counts = np.arange(-_MARGIN * _GRID, (last + _MARGIN) * _GRID) / _GRID
     drift, long, late = wander(counts, rng, 0.05)[0], *wander(counts, rng, 0.2, 2)
     pace = style.stride * (1 + (0.012 + 0.04 * style.unrest) * long)
-    moving = np.ones_like(counts)
+    moving: Array = np.ones_like(counts)
     if pause:
         moving = through(counts, [(setting_off, 0), (setting_off + 2, 1), (count, 1), (halting, 0)])
     turning = np.gradient(2 * drift) * moving

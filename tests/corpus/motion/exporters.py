@@ -39,8 +39,14 @@ def bvh(
     rename=str,
     without=(),
     style="%.6f",
+    above=(),
+    beside=(),
 ):
-    """`rest` is "hanging", "t", or "bones" for a rig with every X axis along its bone."""
+    """`rest` is "hanging", "t", or "bones" for a rig with every X axis along its bone.
+
+    A joint in `above` hangs from a helper half-way down its bone. One in `beside` has a childless
+    helper next to it.
+    """
     world = np.eye(3) if world is None else np.array(world, float)
     axes = {name: take.turns[name] @ _own_axes(name, rest) for name in BONES}
     columns = []
@@ -48,6 +54,7 @@ def bvh(
     def node(name):
         parent, offset = BONES[name]
         offset = scale * world @ _own_axes(parent or "", rest if parent else "").T @ offset
+        whole, offset = offset, offset / (1 + (name in above))
         lines = ["OFFSET {:.6f} {:.6f} {:.6f}".format(*offset)]
         if name.endswith("."):
             return ["End Site", "{", *lines, "}"]
@@ -59,10 +66,16 @@ def bvh(
             values, channels = np.hstack([at, values]), [f"{a}position" for a in "XYZ"] + channels
         columns.append(values)
         lines.append(f"CHANNELS {len(channels)} {' '.join(channels)}")
-        for child, (above, _) in BONES.items():
-            if above == name and child not in without:
+        for child, (owner, _) in BONES.items():
+            if owner == name and child not in without:
                 lines += node(child)
-        return [f"{'JOINT' if parent else 'ROOT'} {rename(name)}", "{", *lines, "}"]
+        lines = [f"{'JOINT' if parent else 'ROOT'} {rename(name)}", "{", *lines, "}"]
+        if name in above:
+            lines = helper(above[name], offset, lines)
+        return helper(beside[name], whole / 2, []) + lines if name in beside else lines
+
+    def helper(name, offset, inside):
+        return [f"JOINT {name}", "{", "OFFSET {:.6f} {:.6f} {:.6f}".format(*offset), *inside, "}"]
 
     lines = ["HIERARCHY", *node("Hips"), "MOTION", f"Frames: {take.frames}"]
     lines.append(f"Frame Time: {1 / take.rate:.6f}")

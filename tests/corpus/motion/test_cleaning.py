@@ -1,3 +1,5 @@
+from itertools import zip_longest
+
 import numpy as np
 import pytest
 
@@ -48,6 +50,25 @@ def test_frames_blended_with_a_reference_pose_keep_their_time_but_not_their_spee
     motion = read(blend)
     np.testing.assert_allclose(motion.positions[3:], TAKE.positions[4:], atol=1e-4)
     assert (motion.positions[:3] == motion.positions[3]).all()
+
+
+def test_a_blend_that_overshoots_is_held_to_its_end():
+    def blend(rows):
+        for frame, away in enumerate((300, 200, 100, 50, -30, -30)):
+            rows[frame][0] = str(30 + away)
+
+    np.testing.assert_allclose(read(blend).positions[..., 0, 0], 0.3, atol=1e-4)
+
+
+def test_a_root_that_slides_in_from_the_reference_pose_is_held():
+    def slide(rows):
+        for row, away in zip_longest(rows, (44, 30, 18, 10, 5, 2), fillvalue=0):
+            row[1:3] = str(88 + away), "0"
+        rows.insert(0, ["0"] * len(rows[0]))
+
+    motion = read(slide)
+    assert motion.frames == TAKE.frames
+    np.testing.assert_allclose(motion.positions[:, Joint.PELVIS, 1], 0.88, atol=1e-4)
 
 
 def test_an_acted_t_pose_is_pointed_out_and_kept():

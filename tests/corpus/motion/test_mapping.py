@@ -111,6 +111,21 @@ def test_someone_lying_on_the_floor_is_not_stood_up():
     assert abs(read(bvh(take)).positions[:, Joint.HEAD, 1]).max() < 0.3
 
 
+@pytest.mark.parametrize("heading", [0, 90, 180, 270])
+def test_someone_lying_in_a_file_with_z_up_is_not_stood_up(heading):
+    take = Take(Hips=(-90, heading, 0))
+    take.at["Hips"][:] = 2, 0.12, 2
+    motion = read(bvh(take, "t", world=Z_UP))
+    assert abs(motion.positions[:, Joint.HEAD, 1]).max() < 0.3
+
+
+def test_someone_crouching_in_a_file_without_a_floor_keeps_the_usual_axis():
+    bends = {"UpLeg": (-150, 0, 0), "Leg": (145, 0, 0)}
+    take = Take(Hips=(60, 0, 0), **{s + j: bends[j] for s in ("Left", "Right") for j in bends})
+    take.at["Hips"][:] = 0, 0, -2
+    np.testing.assert_allclose(read(bvh(take)).orientations, take.orientations, atol=0.01)
+
+
 def test_a_quadruped_is_refused_but_a_crawling_person_is_not():
     limbs = {side + limb: (-115, 0, 0) for side in ("Left", "Right") for limb in ("Arm", "UpLeg")}
     take = Take(Hips=(115, 0, 0), **limbs)

@@ -30,6 +30,19 @@ def test_joint_centres_lie_under_the_markers(prefix):
     assert "Anna" not in texts(motion)
 
 
+def test_stray_markers_may_outnumber_those_with_the_actor_s_prefix():
+    markers = {f"Anna_{label}": at for label, at in TAKE.markers().items()}
+    strays = {f"Unlabeled_{1000 + n}": np.full((TAKE.frames, 3), np.nan) for n in range(60)}
+    assert errors(read(markers | strays)).max() < 0.03
+
+
+@pytest.mark.parametrize("lost", ["LASI", "RPSI"])
+def test_three_corners_of_the_pelvis_are_enough(lost):
+    markers = TAKE.markers()
+    markers[lost][:] = np.nan
+    assert errors(read(markers)).max() < 0.03
+
+
 @pytest.mark.parametrize(
     "names",
     [

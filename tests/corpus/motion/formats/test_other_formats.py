@@ -56,6 +56,12 @@ def test_mvnx_gives_the_body_without_its_calibration_poses():
     assert "reference_pose" in kinds(motion)
 
 
+def test_mvnx_with_gloves_gives_the_same_body():
+    gloves = b'<fingerTrackingSegmentsLeft><segment label="LeftCarpus"/>'
+    gloves += b"</fingerTrackingSegmentsLeft><frames>"
+    assert_true(read_motion(exporters.mvnx(TAKE).replace(b"<frames>", gloves), "take.mvnx"))
+
+
 def test_mvnx_never_expands_entities():
     data = b'<!DOCTYPE mvnx [<!ENTITY a "aaaa">]>' + exporters.mvnx(TAKE)
     with pytest.raises(MotionError, match="declares entities"):

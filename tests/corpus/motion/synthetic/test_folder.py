@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 
 import pytest
 
@@ -72,3 +74,8 @@ def test_the_mark_survives_an_editor(encoding):
     assert is_synthetic(text.encode(encoding))
     assert not is_synthetic(text.replace("SyntheticHips", "Hips").encode(encoding))
     assert not is_synthetic(b"")
+
+
+def test_the_mark_is_known_without_loading_the_generator():
+    code = "import sys, corpus.motion.synthetic.mark; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
