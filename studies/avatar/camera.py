@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpus.motion.model import Joint, Motion
-from studies.avatar.geometry import UP, Array, affine, dot, ease, length, yaw
+from corpus.motion.rotations import dot, length
+from studies.avatar.geometry import UP, Array, affine, ease, yaw
 from studies.avatar.proportions import ANKLES, GIRTH, HIPS
 from studies.avatar.style import Staging, Style
 from studies.avatar.timing import envelope, smooth

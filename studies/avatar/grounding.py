@@ -1,9 +1,12 @@
 """What carries the figure's weight: the floor, and a seat wherever it sits."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpus.motion.model import Joint, Motion
-from studies.avatar.geometry import UP, Array, dot, ease, length, unit
+from corpus.motion.rotations import dot, length
+from corpus.motion.stretches import stretches
+from studies.avatar.geometry import UP, Array, ease, unit
 from studies.avatar.proportions import (
     ANKLES,
     GIRTH,
@@ -39,10 +42,15 @@ def _posture(body: Array) -> tuple[Array, Array, Array]:
     return thighs, trunk, body[:, Joint.PELVIS, 1] - body[:, ANKLES, 1].min(axis=1)
 
 
+def _kneeling(body: Array) -> NDArray[np.bool_]:
+    down: NDArray[np.bool_] = body[:, KNEES, 1].min(axis=1) - body[:, ANKLES, 1].min(axis=1) < 0.12
+    return down
+
+
 def seated_throughout(body: Array) -> bool:
     thighs, trunk, hips = _posture(body)
     travel = length(np.ptp(body[:, Joint.PELVIS, ::2], axis=0))
-    if thighs.max() > 0.75 or travel > 0.4:
+    if thighs.max() > 0.75 or travel > 0.4 or _kneeling(body).mean() > 0.5:
         return False
     return bool(np.median(thighs) < _SITTING and np.median(trunk) > 0.4 and np.median(hips) > 0.25)
 
@@ -81,12 +89,12 @@ def find_seats(motion: Motion) -> Array:
 
     thighs, trunk, hips = _posture(body)
     speed = length(np.diff(pelvis, axis=0, prepend=pelvis[:1])) * motion.rate
-    resting = (thighs < _SITTING) & (trunk > 0.2) & (hips > 0.2) & (speed < 0.2)
+    resting = (thighs < _SITTING) & (trunk > 0.2) & (hips > 0.2) & (speed < 0.2) & ~_kneeling(body)
     # A squat keeps its weight over the feet. With the weight behind them, a seat must bear it.
     weight = body[:, _WEIGHTY].mean(axis=1, keepdims=True)
     borne = dot(body[:, ANKLES] - weight, forward[:, None]).min(axis=1) > 0.1
     seats: list[Array] = []
-    for start, stop in np.flatnonzero(np.diff(resting, prepend=False, append=False)).reshape(-1, 2):
+    for start, stop in stretches(resting):
         upright = (trunk[start:stop] > 0.85) & (hips[start:stop] > 0.3)
         # A clip that was cut from a longer one may show only a moment of the sitting.
         enough = 0.1 if start == 0 or stop == motion.frames else 0.4

@@ -3,7 +3,8 @@
 import numpy as np
 
 from corpus.motion.model import PARENTS, Joint, Part
-from studies.avatar.geometry import Array, length, rotate
+from corpus.motion.rotations import length
+from studies.avatar.geometry import Array, rotate
 
 _TRUNK = [(0, 0.91, 0), (0, 1.088, 0), (0, 1.266, 0), (0, 1.444, 0), (0, 1.535, 0), (0, 1.72, 0)]
 _ARM = np.array([(0.178, 1.394, 0), (0.178, 1.104, 0), (0.178, 0.854, 0), (0.178, 0.674, 0)])

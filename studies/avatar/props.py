@@ -62,12 +62,14 @@ def door(body: Motion) -> Iterator[Patch]:
 
 
 def table(body: Motion, height: float) -> Iterator[Patch]:
-    """Under the hands' furthest reach, and clear of the legs."""
+    """Under the hands' furthest reach, and clear of the legs and of a hand that hangs below it."""
     heading, joints, (frame, side) = _furthest_reach(body)
     patches = box(WORLD, _GREY, (0, height - 0.0125, 0.3), (1.1, 0.025, 0.6))
     for x in (-0.5, 0.5):
         for z in (0.05, 0.55):
             heights = (0, 0.005, height - 0.02, height - 0.015)
             patches += turned(WORLD, _STEEL, heights, (0.014,) * 3, at=(x, 0, z))
-    edge = max(joints[frame, FINGERS[side], 2] - 0.4, joints[:, 0, 2].max() + 0.2)
+    reach, hands = joints[frame, FINGERS[side], 2], joints[:, [*WRISTS, *FINGERS]]
+    hanging = hands[..., 2].max(where=hands[..., 1] < height, initial=-np.inf) + 0.03
+    edge = max(reach - 0.4, joints[:, 0, 2].max() + 0.2, min(hanging, reach - 0.1))
     return _placed(patches, heading, yaw(heading) @ np.array([joints[frame, 0, 0], 0, edge]))

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.motion.model import Joint, Motion, Part
-from studies.avatar.geometry import UP, Array, across, dot, ease, length, rotate, unit
+from corpus.motion.rotations import across, dot, length
+from studies.avatar.geometry import UP, Array, basis, ease, rotate, unit
 from studies.avatar.grounding import ground_height, seated_throughout, sit
 from studies.avatar.proportions import (
     ANKLES,
@@ -36,6 +37,7 @@ def retarget(motion: Motion) -> Motion:
     Bones keep their directions and take the standard lengths. Legs and arms are then bent just
     enough that planted feet stay put and that hands still meet each other and the face.
     """
+    motion = _with_standing_legs(motion)
     source = motion.positions.astype(float)
     source -= source[0, Joint.PELVIS] * (1 - UP)
     parts = motion.orientations
@@ -70,6 +72,22 @@ def retarget(motion: Motion) -> Motion:
         batch = slice(start, start + _BATCH)
         _keep_contacts(source[batch] * stature, body[batch], parts[batch])
     return replace(motion, positions=body.astype(np.float32))
+
+
+def _with_standing_legs(motion: Motion) -> Motion:
+    """Straight legs that were never measured swing with the pelvis. Stand them under it instead."""
+    if motion.measured[:, _LEGS].any():
+        return motion
+    joints, parts = motion.positions.copy(), motion.orientations.copy()
+    thighs, shins = joints[:, KNEES] - joints[:, HIPS], joints[:, ANKLES] - joints[:, KNEES]
+    if dot(unit(thighs), unit(shins)).mean() < 0.8:
+        return motion
+    joints[:, KNEES] = joints[:, HIPS] - length(thighs)[..., None] * UP
+    joints[:, ANKLES] = joints[:, KNEES] - length(shins)[..., None] * UP
+    joints[:, ANKLES, 1] = joints[:, ANKLES, 1].max(axis=1, keepdims=True)
+    left = parts[:, Part.PELVIS, :, 0]
+    parts[:, FEET] = basis(np.broadcast_to(UP, left.shape), left)[:, None]
+    return replace(motion, positions=joints, orientations=parts)
 
 
 def _shoulders(source: Array, chest: Array, stature: float) -> Array:

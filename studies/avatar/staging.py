@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from corpus.motion.model import Motion
+from corpus.motion.rotations import length
 from labs.errors import InputError
 from studies.avatar.camera import floor_path, shoot
-from studies.avatar.geometry import length
 from studies.avatar.grounding import seated_throughout
 from studies.avatar.props import working_height
 from studies.avatar.retargeting import retarget

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from labs.errors import InputError
 
 # Part of the render key. Raise it whenever the same motion, style and staging would look different.
-VERSION = 1
+VERSION = 2
 
 DISPLAYS = {
     "mannequin": "Wooden mannequin",

@@ -5,10 +5,21 @@ import pytest
 
 from corpus.motion.model import Joint
 from corpus.motion.reading import read_file
+from corpus.motion.rotations import length
 from corpus.motion.synthetic import ACTIONS
-from studies.avatar.geometry import length, unit
+from studies.avatar.geometry import unit
 from studies.avatar.grounding import find_seats
-from studies.avatar.proportions import ANKLES, BONES, FEET, FINGERS, PARENT, SHOULDERS, sole_heights
+from studies.avatar.proportions import (
+    ANKLES,
+    BONES,
+    FEET,
+    FINGERS,
+    HIPS,
+    KNEES,
+    PARENT,
+    SHOULDERS,
+    sole_heights,
+)
 from studies.avatar.retargeting import retarget
 
 
@@ -102,6 +113,21 @@ def test_sitting_down_finds_one_seat_and_squatting_none(perform, pose):
     squat = pose(3, **bent)
     squat.positions[:30] = pose().positions
     assert len(find_seats(retarget(squat))) == 0
+
+
+def test_someone_on_one_knee_gets_no_seat(pose):
+    legs = {"left_knee": (0, 0.2, 1), "right_knee": (0, -0.8, 0.6), "right_ankle": (0, 0, -1)}
+    assert len(find_seats(retarget(pose(3, **legs)))) == 0
+
+
+def test_legs_that_were_not_measured_stand_upright_on_the_floor(pose):
+    tilted = {name.lower(): (0.2, -1, 0.3) for name in Joint.__members__ if "KNEE" in name}
+    tilted |= {name.replace("knee", "ankle"): way for name, way in tilted.items()}
+    motion = pose(**tilted)
+    motion.measured[:, [*KNEES, *ANKLES]] = False
+    result = retarget(motion)
+    assert unit(result.positions[:, HIPS] - result.positions[:, ANKLES])[..., 1].min() > 0.999
+    assert soles(result) == pytest.approx(0, abs=0.002)
 
 
 def test_real_seated_actors_sit_still_on_a_seat_with_a_foot_down(real_data):
