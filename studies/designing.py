@@ -39,8 +39,13 @@ def clone(study: Study) -> Study:
     return create_study(study.corpus, title, study.plan, Selection.load(study.selection))
 
 
+def _locked(pk: int) -> Study:
+    """A full lock would deadlock with an arrival, whose new row refers to the study."""
+    return Study.objects.select_for_update(no_key=True).get(pk=pk)
+
+
 def _locked_draft(study: Study) -> Study:
-    draft = Study.objects.select_for_update().get(pk=study.pk)
+    draft = _locked(study.pk)
     if draft.state != Study.State.DRAFT:
         raise InputError("A launched study is frozen, and kept with its ratings. Clone it instead.")
     return draft
@@ -48,8 +53,10 @@ def _locked_draft(study: Study) -> Study:
 
 def _forget_pilots(draft: Study) -> None:
     """Only simulated raters can have taken a draft."""
-    draft.participants.all().delete()
-    draft.pools.filter(simulated=True).delete()
+    for pool in draft.pools.filter(simulated=True):
+        places.lock(pool)
+        pool.participants.all().delete()
+        pool.delete()
 
 
 @transaction.atomic
@@ -105,7 +112,7 @@ def launch(study: Study) -> None:
 @transaction.atomic
 def add_pool(pool: Pool) -> Pool:
     """Save a new pool. It rates every clip to the full target, beside the others (Fourati 8.7)."""
-    study = pool.study = Study.objects.select_for_update().get(pk=pool.study_id)
+    study = pool.study = _locked(pool.study_id)
     if study.pools.filter(name__iexact=pool.name).exists():
         raise InputError(f"There is a pool named {pool.name} already.")
     pool.save()

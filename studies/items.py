@@ -3,6 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from functools import partial
+from itertools import cycle, islice
 from random import Random
 from typing import Any
 
@@ -22,6 +24,7 @@ from studies.sampling.allocation import Candidate
 from studies.sampling.blocks import blocks_of
 from studies.selection import Selection, pick
 from studies.stimuli import plan_stimuli, render_part, render_parts, with_further_trials
+from studies.stimuli.joining import MOST_TRIALS
 
 MAX_ITEMS = 200_000
 
@@ -64,50 +67,68 @@ def _places(study: Study, selection: Selection, rated: list[int]) -> dict[int, t
     return {pk: (n, place) for n, block in enumerate(blocks) for place, pk in enumerate(block)}
 
 
+def _takes(corpus: int, clips: list[int], selection: Selection) -> list[list[int]]:
+    """The takes that each clip joins. None is in two clips, or was left out.
+
+    Where too few are free, a clip's own come round again, so that its length tells nothing.
+    """
+    used, joined = {*clips, *selection.roles}, []
+    for first, *further in with_further_trials(corpus, clips, MOST_TRIALS):
+        size = min(selection.join, 1 + len(further))
+        own = [first, *dict.fromkeys(take for take in further if take not in used)][:size]
+        used.update(own)
+        joined.append(list(islice(cycle(own), size)))
+    return joined
+
+
+def _extras(corpus: int, selection: Selection) -> dict[int, str]:
+    """The practice and gold clips, with their roles."""
+    wanted = [pk for pk, role in selection.roles.items() if role != "out"]
+    present = Segment.objects.clips(corpus, videos=True).filter(pk__in=wanted).order_by("pk")
+    return {pk: selection.roles[pk] for pk in present.values_list("pk", flat=True)}
+
+
+def _plan_items(work: Work, draft: Study) -> tuple[list[Item], list[jobs.Part]]:
+    """Unsaved items, and the work of rendering their catch clips."""
+    design, selection, corpus = draft.plan, Selection.load(draft.selection), draft.corpus_id
+    rated, extras = pick(draft.corpus, selection), _extras(corpus, selection)
+    if not rated:
+        raise InputError("No clip with an emotion label fits this choice.")
+    if len(rated) * design.groups * design.turns > MAX_ITEMS:
+        raise InputError(f"Clips times conditions may come to {MAX_ITEMS:,} at most.")
+    takes, places = _takes(corpus, [*rated, *extras], selection), _places(draft, selection, rated)
+    turns, title = design.turns, words(design.language)["catch_title"]
+    items, parts = [], []
+    for group, turn, condition in _cells(design):
+        stimuli = plan_stimuli(work, corpus, takes, styled(Style(**design.style), condition))
+        item = partial(Item, study=draft, group=group, condition=condition)
+        for stimulus in stimuli[: len(rated)]:
+            # A Latin square: each block comes in as many versions as there are turns.
+            block, place = places.get(stimulus.segment_id, (0, turn))
+            items.append(item(stimulus=stimulus, block=block * turns + (turn - place) % turns))
+        # Everyone gets these, so each is in one condition only.
+        for stimulus in stimuli[len(rated) :][turn::turns]:
+            items.append(item(stimulus=stimulus, role=extras[stimulus.segment_id]))
+        for number, (text, expected) in list(enumerate(_catches(design)))[turn::turns]:
+            catch, part = _plan_catch(stimuli[-1 - number % len(stimuli)], number, title, text)
+            items.append(item(stimulus=catch, role=Role.CATCH, expected=expected))
+            parts += part
+    return items, parts
+
+
 def prepare_items(work: Work, study: int, recipe: str) -> list[jobs.Part]:
     """`recipe` only tells one request from the next: the job works from the study as it stands."""
     current = Study.objects.filter(pk=study, job=work.job, state=Study.State.DRAFT)
     draft = current.first()
     if draft is None:
         return []
-    design, selection, corpus = draft.plan, Selection.load(draft.selection), draft.corpus_id
-    rated, cells = pick(draft.corpus, selection), list(_cells(design))
-    if not rated:
-        raise InputError("No clip with an emotion label fits this choice.")
-    if len(rated) * len(cells) > MAX_ITEMS:
-        raise InputError(f"Clips times conditions may come to {MAX_ITEMS:,} at most.")
-    aside = Segment.objects.clips(corpus, videos=True).filter(pk__in=selection.roles)
-    roles = {pk: selection.roles[pk] for pk in aside.order_by("pk").values_list("pk", flat=True)}
-    extras = {pk: role for pk, role in roles.items() if role != "out"}
-    groups = with_further_trials(corpus, [*rated, *extras], selection.join)
-    places, turns = _places(draft, selection, rated), 1 + max(turn for _, turn, _ in cells)
-    items, parts = [], []
-    for group, turn, condition in cells:
-        stimuli = plan_stimuli(work, corpus, groups, styled(Style(**design.style), condition))
-        shared = {"study": draft, "group": group, "condition": condition}
-        for stimulus in stimuli[: len(rated)]:
-            # A Latin square: each block comes in as many versions as there are turns.
-            block, place = places.get(stimulus.segment_id, (0, turn))
-            items.append(
-                Item(stimulus=stimulus, block=block * turns + (turn - place) % turns, **shared)
-            )
-        for number, (stimulus, role) in enumerate(
-            zip(stimuli[len(rated) :], extras.values(), strict=True)
-        ):
-            if number % turns == turn:
-                items.append(Item(stimulus=stimulus, role=role, **shared))
-        for number, (text, expected) in enumerate(_catches(design)):
-            if number % turns == turn:
-                base = stimuli[-1 - number % len(stimuli)]
-                catch, part = _plan_catch(base, number, words(design.language)["catch_title"], text)
-                items.append(Item(stimulus=catch, role=Role.CATCH, expected=expected, **shared))
-                parts += part
+    items, catches = _plan_items(work, draft)
     with transaction.atomic():
         if not current.select_for_update().exists():
             return []
         draft.items.all().delete()
         Item.objects.bulk_create(items, batch_size=1000)
-    return render_parts(item.stimulus for item in items) + parts
+    return render_parts(item.stimulus for item in items) + catches
 
 
 def _plan_catch(

@@ -7,22 +7,28 @@ from django.db.models import Avg, Count
 
 from corpus.models import Actor, Consent
 from labs.models import Job
-from studies.design.conditions import crossed
 from studies.models import Role, Study
 from studies.questions import Agreement, Question, Text
 
 VIEWINGS = 1.5  # of each clip
 SECONDS_A_RESPONSE = 2.5
+SECONDS_A_TEXT = 20
 WORDS_A_MINUTE = 200
+FEWEST_REPEATS = 3  # to judge a rater's consistency by
 ADAPTIVE_SHARE = 0.4  # of the most ratings; clear clips need less
 
 
 def responses(questions: list[Question]) -> int:
-    """How many clicks a form takes, with free text as eight."""
+    """How many clicks a form takes at the least."""
     return sum(
-        len(q.options) if isinstance(q, Agreement) else 8 if isinstance(q, Text) else 1
+        len(q.options) if isinstance(q, Agreement) else q.required if isinstance(q, Text) else 1
         for q in questions
     )
+
+
+def _seconds(questions: list[Question]) -> float:
+    texts = sum(isinstance(question, Text) for question in questions)
+    return SECONDS_A_RESPONSE * responses(questions) + SECONDS_A_TEXT * texts
 
 
 @dataclass(frozen=True)
@@ -40,8 +46,7 @@ class Estimate:
 def estimate(study: Study) -> Estimate:
     design = study.plan
     counts = dict(study.items.filter(group=0).values_list("role").annotate(Count("pk")))
-    conditions = len(crossed(design.factors))
-    groups = len(crossed([factor for factor in design.factors if not factor.within]))
+    groups, conditions = design.groups, design.groups * design.turns
     clips = counts.pop(Role.RATING, 0) * groups // conditions
     per_clip = float(design.ratings_per_clip)
     if design.allocation == "adaptive":
@@ -49,13 +54,15 @@ def estimate(study: Study) -> Estimate:
     in_group = ceil(clips * conditions / groups * per_clip)
     each = min(design.clips_per_rater, clips)
     raters = groups * ceil(in_group / (each or 1))
+    if design.allocation == "adaptive":  # a clip that never settles needs a rater for each rating
+        raters = max(raters, conditions * design.ratings_per_clip)
     if design.allocation == "blocks" and each:
         raters = ceil(clips / each) * conditions * design.ratings_per_clip
     trials = each + sum(counts.values()) + min(design.repeats, each)
     length = study.items.aggregate(mean=Avg("stimulus__duration"))["mean"] or 0
-    a_trial = VIEWINGS * length + SECONDS_A_RESPONSE * (1 + responses(design.questions))
+    a_trial = VIEWINGS * length + SECONDS_A_RESPONSE + _seconds(design.questions)
     reading = len(f"{design.consent} {design.instructions}".split()) / WORDS_A_MINUTE
-    seconds = trials * a_trial + SECONDS_A_RESPONSE * responses(design.demographics)
+    seconds = trials * a_trial + _seconds(design.demographics)
     minutes = ceil(reading + seconds / 60)
     reward = round(design.hourly_pay * minutes / 60, 2)
     cost = raters * reward * (1 + design.fee_percent / 100)
@@ -90,9 +97,10 @@ def doubts(study: Study) -> list[str]:
         intended = study.items.values_list("stimulus__segment__emotion__name", flat=True)
         if absent := sorted({name or "no label" for name in intended} - offered):
             found.append(f"Raters cannot name these intended emotions: {', '.join(absent)}.")
-    within = len(crossed([factor for factor in design.factors if factor.within]))
-    if design.clips_per_rater % within:
-        found.append(f"A rater's clips do not divide evenly among the {within} conditions.")
+    if design.clips_per_rater % design.turns:
+        found.append(f"A rater's clips do not divide evenly among the {design.turns} conditions.")
+    if design.repeats < FEWEST_REPEATS and (design.repeats or "inconsistent" in design.exclude_for):
+        found.append(f"It takes {FEWEST_REPEATS} repeats to flag a rater as inconsistent.")
     varied = {factor.name for factor in design.factors} - {"context"}
     if varied and study.items.filter(stimulus__kind="uploaded").exists():
         found.append("Uploaded videos look the same in every display and from every viewpoint.")

@@ -1,6 +1,6 @@
 """A participant's way through a study, from consent to completion code or withdrawal."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from random import Random, SystemRandom
 
@@ -31,13 +31,22 @@ def withdrawal_date(study: Study) -> date:
 def require_open(pool: Pool) -> None:
     state = pool.study.state
     if state != Study.State.RUNNING and not pool.simulated:
-        raise Refused("paused" if state == Study.State.PAUSED else "closed")
+        raise Refused("closed" if state == Study.State.CLOSED else "paused")
+
+
+def require_room(pool: Pool) -> None:
+    """Spare a visitor from reading the consent in vain."""
+    if not places.wanting(pool).exists():
+        places.release_lapsed(pool)
+        if not places.wanting(pool).exists():
+            raise Refused("full")
 
 
 def known(pool: Pool, token: str, arrival: Arrival) -> Participant | None:
-    """The visitor's session, if they have one: by their worker id where there is one."""
-    if not arrival.worker:
-        return pool.participants.filter(token=token).first()
+    """The visitor's session, if they have one. The token outlives the tie to a worker id."""
+    own = pool.participants.filter(token=token).first()
+    if own or not arrival.worker:
+        return own
     twin = pool.study.participants.filter(recruiter=pool.recruiter, worker=arrival.worker).first()
     # A worker id is no secret, so it alone opens nobody's session where a submission's comes too.
     if twin and (twin.submission, twin.pool_id) != (arrival.submission, pool.pk):
@@ -91,21 +100,33 @@ def enrol(pool: Pool, token: str, arrival: Arrival = ANYONE) -> Participant:
         for trial in trials:
             trial.participant = participant
         Trial.objects.bulk_create(trials)
-        places.count_places(participant, +1)
+        places.count_places(pool, rated, +1)
     return participant
 
 
-def _touch(participant: Participant, **changes: object) -> bool:
-    """Renew their reservation, if they hold one. In a transaction, that also locks their row."""
+def _answering(participant: Participant, store: Callable[[], object]) -> None:
+    """Renew their reservation and store an answer, unless they have finished or withdrawn."""
     active = Participant.objects.filter(pk=participant.pk, state=State.ACTIVE)
-    return bool(active.update(seen_at=timezone.now(), **changes))
+    with transaction.atomic():
+        # This locks their row too, so they cannot lapse or withdraw halfway.
+        if active.update(seen_at=timezone.now()):
+            store()
+            return
+    with places.changing(participant):
+        places.come_back(participant)
+        if participant.state == State.ACTIVE:
+            participant.seen_at = timezone.now()
+            store()
 
 
 def describe(participant: Participant, raw: Mapping[str, object]) -> None:
     answers = cleaned(participant.pool.study.plan.demographics, raw)
-    if not _touch(participant, demographics=answers):
-        places.come_back(participant)
-        _touch(participant, demographics=answers)
+
+    def store() -> None:
+        participant.demographics = answers
+        participant.save(update_fields=["demographics"])
+
+    _answering(participant, store)
 
 
 def showable(participant: Participant) -> QuerySet[Trial]:
@@ -123,16 +144,8 @@ def rate(participant: Participant, trial: Trial, raw: Mapping[str, object]) -> N
         "playback": clean_evidence(raw.get("_playback")),
         "rated_at": timezone.now(),
     }
-
-    @transaction.atomic
-    def store() -> bool:
-        if active := _touch(participant):
-            Trial.objects.filter(pk=trial.pk, rated_at=None).update(**rating)
-        return active
-
-    if not store():
-        places.come_back(participant)
-        store()
+    unrated = Trial.objects.filter(pk=trial.pk, rated_at=None)
+    _answering(participant, lambda: unrated.update(**rating))
 
 
 def outcome_of(participant: Participant) -> Outcome:
@@ -140,18 +153,27 @@ def outcome_of(participant: Participant) -> Outcome:
     return "failed_checks" if participant.failed_checks >= needed else "completed"
 
 
+def finish(participant: Participant) -> None:
+    """Check their answers and give them their code, once they have nothing left to rate."""
+    if participant.state not in (State.ACTIVE, State.LAPSED):
+        return
+    with places.changing(participant):
+        places.come_back(participant)
+        if participant.state == State.ACTIVE:
+            # Clips that could not be shown go to others, should their actor consent again.
+            participant.trials.filter(rated_at=None).delete()
+            participant.state, participant.finished_at = State.FINISHED, timezone.now()
+            quality.assess(participant)
+            recruiter = recruiter_of(participant.pool)
+            participant.completion_code = recruiter.code(outcome_of(participant))
+
+
 def remaining(participant: Participant) -> list[Trial]:
     """The trials still to rate. Once there are none, the participant has finished."""
     unrated = showable(participant).filter(rated_at=None)
     trials = list(unrated.select_related("item", "stimulus__segment__action"))
-    if not trials and participant.state in (State.ACTIVE, State.LAPSED):
-        places.come_back(participant)
-        with places.changing(participant):
-            if participant.state == State.ACTIVE:
-                participant.state, participant.finished_at = State.FINISHED, timezone.now()
-                quality.assess(participant)
-                recruiter = recruiter_of(participant.pool)
-                participant.completion_code = recruiter.code(outcome_of(participant))
+    if not trials:
+        finish(participant)
     return trials
 
 

@@ -9,6 +9,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 
 from frontend.runner.pages import show, way_out
 from frontend.runner.session import end_page
@@ -48,9 +49,17 @@ def _network(request: HttpRequest) -> str:
 
 @login_not_required
 @never_cache
+@csrf_exempt
 def enter(request: HttpRequest, code: str) -> HttpResponse:
     pool = get_object_or_404(Pool.objects.select_related("study__corpus"), code=code)
-    visitor = None if "next_person" in request.POST else _remembered(request, pool)
+    visitor = _remembered(request, pool)
+    if request.method == "POST" and visitor is None:
+        # Cookies are blocked, or the form is another site's: ours is not sent with those.
+        if "next_person" in request.POST:
+            return redirect(request.path)
+        return show(request, pool.study, "message", message="bad_link")
+    if "next_person" in request.POST:
+        visitor = None
     try:
         if request.GET or visitor is None:
             address = public_url(request, "enter", code)
@@ -82,9 +91,10 @@ def _respond(request: HttpRequest, pool: Pool, visitor: Visitor) -> HttpResponse
             code = recruiter_of(pool).code(outcome)
             leaving = way_out(pool, outcome)
             return show(request, pool.study, "message", message=outcome, code=code, **leaving)
-    if not (request.POST.get("consent") and request.POST.get("adult")):
-        return show(request, pool.study, "consent", taking.withdrawal_date(pool.study))
     try:
+        if not (request.POST.get("consent") and request.POST.get("adult")):
+            taking.require_room(pool)
+            return show(request, pool.study, "consent", taking.withdrawal_date(pool.study))
         recruiter_of(pool).admit(pool, _network(request))
         return redirect("session", taking.enrol(pool, visitor.token, visitor.arrival).token)
     except Refused:

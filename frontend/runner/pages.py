@@ -3,17 +3,29 @@
 import json
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import formats, translation
 
 from labs.errors import InputError
+from studies.design.conditions import Condition
 from studies.languages import words
-from studies.models import Pool, Role, Study, Trial
+from studies.models import Pool, Role, Study
 from studies.recruiters import recruiter_of
 from studies.recruiters.base import Outcome
+
+
+class Showing(NamedTuple):
+    """All that a page may know of a trial."""
+
+    position: int
+    role: str
+    instructed: int | None
+    condition: Condition
+    action: str | None
+    rated: object  # anything true, once it is
 
 
 def show(
@@ -41,24 +53,23 @@ def way_out(pool: Pool, outcome: Outcome, worker: str = "") -> dict[str, Any]:
     return {"exit_url": url, "exit_label": label}
 
 
-def state_of(study: Study, total: int, remaining: Sequence[Trial]) -> dict[str, Any]:
+def state_of(study: Study, trials: Sequence[Showing]) -> dict[str, Any]:
     """The trial to rate now, and the one after it, whose video is fetched meanwhile.
 
     Gold, catch and repeated clips look like any other.
     """
-
-    def shown(trial: Trial) -> dict[str, Any]:
-        action, address = str(trial.stimulus.segment.action or ""), f"trials/{trial.position}"
-        return {
-            "answer": address,
-            "video": f"{address}/video",
-            "context": study.plan.context_line(trial.item.condition, action),
+    left = [trial for trial in trials if not trial.rated]
+    coming = [
+        {
+            "answer": f"trials/{trial.position}",
+            "video": f"trials/{trial.position}/video",
+            "context": study.plan.context_line(trial.condition, trial.action or ""),
             "practice": trial.role == Role.PRACTICE,
             "instructed": trial.instructed,
         }
-
-    trials = [shown(trial) for trial in remaining[:2]]
-    return {"total": total, "rated": total - len(remaining), "trials": trials}
+        for trial in left[:2]
+    ]
+    return {"total": len(trials), "rated": len(trials) - len(left), "trials": coming}
 
 
 def answers_in(request: HttpRequest) -> dict[str, object]:

@@ -9,19 +9,25 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
+from corpus.models import Consent
 from frontend.delivery import send_blind
-from frontend.runner.pages import answers_in, show, state_of, way_out
+from frontend.runner.pages import Showing, answers_in, show, state_of, way_out
 from studies import taking
-from studies.models import Participant
+from studies.models import Participant, Trial
+from studies.running.places import SHOWN_WITH
 
 
 def _participant(token: str) -> Participant:
-    return get_object_or_404(Participant.objects.select_related("pool__study__corpus"), token=token)
+    return get_object_or_404(Participant.objects.select_related("pool__study"), token=token)
 
 
 def _state(participant: Participant) -> dict[str, Any]:
-    remaining, total = taking.remaining(participant), taking.showable(participant).count()
-    return {**state_of(participant.pool.study, total, remaining), "end": "./"}
+    shown = ("position", "role", "instructed", "item__condition", "stimulus__segment__action__name")
+    rows = taking.showable(participant).values_list(*shown, "rated_at")
+    state = state_of(participant.pool.study, [Showing(*row) for row in rows])
+    if not state["trials"]:
+        taking.finish(participant)
+    return {**state, "end": "./"}
 
 
 def end_page(request: HttpRequest, participant: Participant, own: bool) -> HttpResponse:
@@ -76,8 +82,9 @@ def answer(request: HttpRequest, token: str, position: int) -> JsonResponse:
 @login_not_required
 @require_safe
 def video(request: HttpRequest, token: str, position: int) -> HttpResponseBase:
-    trials = taking.showable(_participant(token)).select_related("stimulus__corpus")
-    return send_blind(request, get_object_or_404(trials, position=position).stimulus.file_name)
+    shown = Trial.objects.filter(participant__token=token, **{SHOWN_WITH: Consent.RATING})
+    named = shown.select_related("stimulus__corpus").only("stimulus__key", "stimulus__corpus__lab")
+    return send_blind(request, get_object_or_404(named, position=position).stimulus.file_name)
 
 
 @login_not_required

@@ -22,10 +22,9 @@ class Factor(Validated):
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
-        if len(set(self.levels)) < len(self.levels):
+        looks = {styled(Style(), {self.name: level}) for level in self.levels}
+        if len(set(self.levels) if self.name == "context" else looks) < len(self.levels):
             raise ValueError(f"a {self.name} is listed twice")
-        for level in self.levels:
-            styled(Style(), {self.name: level})
         return self
 
 

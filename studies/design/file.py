@@ -17,11 +17,13 @@ def export_design(design: Design) -> str:
 def import_design(data: bytes) -> Design:
     if len(data) > MAX_BYTES:
         raise InputError("A design file holds 1 MB at most.")
+    text = decode(data)
     try:
-        content = json.loads(decode(data))
+        content = json.loads(text)
+        json.dumps(content, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         raise InputError(f"The design file is not JSON: line {error.lineno}: {error.msg}") from None
-    except RecursionError:
+    except (RecursionError, ValueError):  # too deep, an endless number, or half a character
         content = None
     if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
         raise InputError(f"This is not a design file of the format {FORMAT}.")

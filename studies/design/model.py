@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from math import prod
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from studies.avatar.style import Style
-from studies.design.conditions import NO_CONTEXT, Factor, crossed
+from studies.design.conditions import NO_CONTEXT, Factor
 from studies.questions import Agreement, Bipolar, Multiple, Question, Single
 from studies.questions.columns import Answers, Column
 from studies.sampling.stopping import MAX_PANEL
@@ -20,7 +21,7 @@ MAX_CONDITIONS = 24
 RESERVED = {
     *("rater", "clip", "item", "stimulus", "segment", "position", "role", "pool", "excluded"),
     *("actor", "intended", "action", "condition", "display", "viewpoint", "context"),
-    *("synthetic", "simulated", "instructed", "valid", "rated_at"),
+    *("synthetic", "simulated", "instructed", "valid", "rated_at", "check_passed"),
 }
 
 
@@ -136,7 +137,7 @@ class Design(Validated):
             raise ValueError("only a question with options can be the one about emotions")
         if len({factor.name for factor in self.factors}) < len(self.factors):
             raise ValueError("a condition is listed twice")
-        if len(crossed(self.factors)) > MAX_CONDITIONS:
+        if self.turns * self.groups > MAX_CONDITIONS:
             raise ValueError(f"conditions may have {MAX_CONDITIONS} combinations at most")
         if self.allocation == "adaptive":
             if not isinstance(self.label_question, Single):
@@ -151,6 +152,16 @@ class Design(Validated):
         """The question whose answers are compared with the intended emotion."""
         listed = (q for q in self.questions if isinstance(q, Agreement | Single | Multiple))
         return next((question for question in listed if question.key == self.label_key), None)
+
+    @property
+    def turns(self) -> int:
+        """How many conditions each rater meets."""
+        return prod(len(factor.levels) for factor in self.factors if factor.within)
+
+    @property
+    def groups(self) -> int:
+        """Into how many groups the conditions divide the raters."""
+        return prod(len(factor.levels) for factor in self.factors if not factor.within)
 
     @property
     def emotion_scales(self) -> dict[str, str]:
@@ -186,5 +197,5 @@ def answer_names(questions: Sequence[Question]) -> list[str]:
 def _check_names(questions: Sequence[Question]) -> None:
     for names in ([question.key for question in questions], answer_names(questions)):
         for name, times in Counter(names).items():
-            if times > 1 or name in RESERVED:
+            if times > 1 or name in RESERVED or name.startswith(("rater_", "playback_")):
                 raise ValueError(f"the column name '{name}' is taken: choose another")

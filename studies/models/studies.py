@@ -1,7 +1,8 @@
 """Studies, their pools and their quotas."""
 
+import json
 import secrets
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.db import models
 from django.db.models import Q
@@ -21,6 +22,12 @@ def new_secret() -> str:
 def new_code() -> str:
     """Easy to read out and type."""
     return "".join(secrets.choice(_CODE_LETTERS) for _ in range(8))
+
+
+@lru_cache(maxsize=32)
+def _checked(design: str) -> Design:
+    """Every request of every participant needs it."""
+    return Design.load(json.loads(design))
 
 
 class Study(CorpusData):
@@ -49,7 +56,7 @@ class Study(CorpusData):
     @cached_property
     def plan(self) -> Design:
         """`design`, checked and as an object."""
-        return Design.load(self.design)
+        return _checked(json.dumps(self.design))
 
     @property
     def first_ratings(self) -> int | None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
 
 from django.conf import settings
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from studies.models import Pool, new_code
 from studies.recruiters.base import Arrival, Outcome, Recruiter, Refused, identifier
@@ -40,9 +40,8 @@ def _verified(token: str, address: str) -> dict[str, str]:
     # The audience is the study's link as it was given to Prolific, with or without its query.
     audiences = claims["aud"] if isinstance(claims["aud"], list) else [claims["aud"]]
     signed = claims.get("prolific")
-    if address not in (str(each).split("?")[0] for each in audiences) or not isinstance(
-        signed, dict
-    ):
+    ours = address in (str(each).split("?")[0] for each in audiences)
+    if not ours or not isinstance(signed, dict):
         raise Refused("bad_link")
     return {"PROLIFIC_PID": str(signed.get("PROLIFIC_PID", "")), "SESSION_ID": str(claims["sub"])}
 
@@ -61,6 +60,13 @@ class Prolific(Recruiter):
         title="Admit only links that Prolific has signed",
         description="For workspaces that have secure external URLs turned on.",
     )
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        outcomes = get_args(Outcome)
+        if len({self.code(outcome).upper() for outcome in outcomes}) < len(outcomes):
+            raise ValueError("each outcome needs a code of its own")
+        return self
 
     def query(self) -> str:
         return "?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in PARAMETERS)

@@ -14,6 +14,7 @@ from studies.models import Participant, Pool, Study, Tally, Trial
 from studies.ratings import valid_ratings
 from studies.running.evidence import EVIDENCE
 
+LATEST = 5000  # about how many trials are timed, so that a large study costs no more
 _SEGMENT = "item__stimulus__segment__"
 _LABELS = [_SEGMENT + name for name in ("recording__actor__code", "emotion__name", "action__name")]
 
@@ -81,11 +82,13 @@ def coverage(pool: Pool) -> Coverage:
 
 
 def timing(pool: Pool) -> dict[str, Any]:
-    """Median seconds on a clip, overall and by its place in the session, and playback faults."""
-    rated = Trial.objects.filter(participant__pool=pool).exclude(rated_at=None)
+    """Of the latest trials: median seconds, overall and by place, and playback faults."""
+    latest = pool.participants.order_by("-pk")[: LATEST // pool.study.plan.clips_per_rater]
+    rated = Trial.objects.filter(participant__in=latest).exclude(rated_at=None)
     seconds: dict[int, list[float]] = defaultdict(list)
     faults: Counter[str] = Counter()
-    for position, playback in rated.values_list("position", "playback"):
+    rows = list(rated.values_list("position", "playback"))
+    for position, playback in rows:
         if "watch_ms" in playback and "answer_ms" in playback:
             seconds[position].append((playback["watch_ms"] + playback["answer_ms"]) / 1000)
         faults.update(
@@ -94,7 +97,7 @@ def timing(pool: Pool) -> dict[str, Any]:
     times = [each for values in seconds.values() for each in values]
     medians = {position: median(seconds[position]) for position in sorted(seconds)}
     return {
-        "trials": rated.count(),
+        "trials": len(rows),
         "median": median(times) if times else None,
         "by_position": medians,
         "longest": max(medians.values(), default=0),
@@ -122,10 +125,11 @@ def trial_table(study: Study) -> tuple[list[str], Iterator[list[object]]]:
     valid = set(valid_ratings().filter(participant__study=study).values_list("pk", flat=True))
     trials = Trial.objects.filter(participant__study=study).exclude(rated_at=None).order_by("pk")
     nested = ("item__condition", "answers", "playback", "participant__demographics")
+    inside: list[list[str]] = [[*factors], answers, list(EVIDENCE), about]
 
     def rows() -> Iterator[list[object]]:
         for pk, *row in trials.values_list("pk", *fields.values(), *nested).iterator():
-            parts = zip(row[len(fields) :], (factors, answers, list(EVIDENCE), about), strict=True)
+            parts = zip(row[len(fields) :], inside, strict=True)
             rest = [(part or {}).get(name) for part, names in parts for name in names]
             yield [*row[: len(fields)], pk in valid, study.corpus.synthetic, *rest]
 

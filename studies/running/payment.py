@@ -12,6 +12,9 @@ from studies.models import Invitation, Participant, Payout, Pool
 from studies.running import places
 
 _TIED = ~Q(worker="", submission="", completion_code="")
+KEPT_EXPORTED = timedelta(days=7)  # so that a file stays whole, in case its download was lost
+# Past the date for withdrawing. Many labs pay through the recruiter, and never export a file.
+KEPT_AT_MOST = timedelta(days=90)
 
 
 def due(pool: Pool, kind: str) -> QuerySet[Participant]:
@@ -59,13 +62,12 @@ def set_payment(participant: Participant, withheld: bool, bonus: Decimal) -> Non
 
 @transaction.atomic
 def forget_workers() -> None:
-    """Destroy the tie to a person once they can no longer withdraw and nothing is owed to them.
-
-    An exported file stays whole for a week, in case its download was lost.
-    """
+    """Destroy the tie to a person once they can no longer withdraw and nothing is owed to them."""
     now = timezone.now()
-    exported = now - timedelta(days=7)
+    exported = now - KEPT_EXPORTED
     paid = Q(approval__created_at__lt=exported) | Q(withheld=True) | Q(finished_at=None)
+    paid |= Q(approval=None, withdraw_by__lt=now.date() - KEPT_AT_MOST)
+    paid |= Q(recruiter="sona", finished_at__lt=exported)  # it gives credit as they leave
     rewarded = Q(bonus=0) | Q(bonus_payout__created_at__lt=exported)
     over = Participant.objects.filter(_TIED, paid, rewarded, withdraw_by__lt=now.date())
     over = over.exclude(state=Participant.State.ACTIVE)

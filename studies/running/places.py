@@ -4,28 +4,30 @@ Whatever changes a pool's quotas takes the pool's lock first, and only then a pa
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from random import Random
 
 from django.db import transaction
-from django.db.models import F, QuerySet, Sum
+from django.db.models import Aggregate, F, Max, QuerySet, Sum, Window
 from django.utils import timezone
 
 from corpus.models import Consent
 from studies.models import Participant, Pool, Quota, Role, Trial
 from studies.ratings import valid_ratings
-from studies.sampling.allocation import Candidate, allocate
+from studies.sampling.allocation import Candidate, allocate, session_size
 from studies.sampling.stopping import ratings_wanted
 
 # Candidates looked at for each clip that a rater gets, so that a large study costs no more.
 CHOICE = 12
 SHOWN_WITH = "stimulus__segment__recording__actor__consent__gte"
+LACKING = F("wanted") - F("taken")
+_CLIP = "item__stimulus__segment"
 
 
 def lock(pool: Pool) -> None:
-    Pool.objects.select_for_update(no_key=True).only("pk").get(pk=pool.pk)
+    Pool.objects.select_for_update(no_key=True).filter(pk=pool.pk).exists()
 
 
 def open_quotas(pool: Pool) -> None:
@@ -36,42 +38,57 @@ def open_quotas(pool: Pool) -> None:
     Quota.objects.bulk_create(quotas, batch_size=1000)
 
 
-def _neediest(wanting: QuerySet[Quota], *fields: str) -> QuerySet[Quota]:
-    """The quotas of the group or block that lacks the most ratings."""
-    needs = wanting.values(*fields).annotate(need=Sum(F("wanted") - F("taken")))
-    first = needs.order_by("-need", *fields).first() or {}
-    return wanting.filter(**{field: first.get(field) for field in fields})
+def wanting(pool: Pool) -> QuerySet[Quota]:
+    """The quotas that have a free place."""
+    return pool.quotas.filter(taken__lt=F("wanted"), **{f"item__{SHOWN_WITH}": Consent.RATING})
+
+
+def _neediest(quotas: QuerySet[Quota], by: str, need: Aggregate, random: Random) -> QuerySet[Quota]:
+    """The quotas of the group or block that is furthest behind. Lots are drawn among equals."""
+    needs = dict(quotas.values_list(by).annotate(need=need))
+    first = max(needs, key=lambda each: (needs[each], random.random()), default=None)
+    return quotas.filter(**{by: first})
 
 
 def choose_items(pool: Pool, random: Random) -> list[int]:
     """The items for the next rater, with the pool locked. None if there is no place."""
-    design = pool.study.plan
-    wanting = pool.quotas.filter(taken__lt=F("wanted"), **{f"item__{SHOWN_WITH}": Consent.RATING})
+    design, quotas = pool.study.plan, wanting(pool)
+    if design.groups > 1:
+        quotas = _neediest(quotas, "item__group", Sum(LACKING), random)
     if design.allocation == "blocks":
-        return list(_neediest(wanting, "item__block", "item__group").values_list("item", flat=True))
-    if not all(factor.within for factor in design.factors):
-        wanting = _neediest(wanting, "item__group")
-    labels = [f"item__stimulus__segment__{x}" for x in ("recording__actor", "emotion", "action")]
-    rows = wanting.order_by("taken", "?").values_list(
-        "item", "taken", "item__stimulus__segment", "item__condition", *labels
-    )
-    # Conditions weigh three times, so that they are balanced before actors, emotions and actions.
+        block = _neediest(quotas, "item__block", Max(LACKING), random)
+        return list(block.values_list("item", flat=True))
+    # A rater sees a clip once, so the clip that lacks most, in all conditions, needs most raters.
+    # What an adaptive study lacks is not known yet.
+    fixed, size = design.allocation == "balanced", design.clips_per_rater
+    progress = Window(Sum(-LACKING), partition_by=_CLIP) if fixed else F("taken")
+    ranked = quotas.annotate(progress=progress, lacking=Window(Sum(LACKING)))
+    labels = [f"{_CLIP}__{name}" for name in ("recording__actor", "emotion", "action")]
+    fields = ("lacking", "item", "progress", _CLIP, "item__condition", "taken", *labels)
+    rows = ranked.order_by("progress", "taken", "?").values_list(*fields)
+    found = list(rows[: CHOICE * size * design.turns])
     candidates = [
-        Candidate(item, (*traits, *[tuple(sorted(condition.items()))] * 3), taken, clip)
-        for item, taken, clip, condition, *traits in rows[
-            : CHOICE * design.clips_per_rater * 2 ** len(design.factors)
-        ]
+        Candidate(item, tuple(traits), rank, clip, tuple(sorted(condition.items())), taken)
+        for _, item, rank, clip, condition, taken, *traits in found
     ]
-    return allocate(candidates, design.clips_per_rater, random)
+    if fixed and found:
+        size = session_size(found[0][0], -candidates[0].taken, size, design.turns)
+    return allocate(candidates, size, random)
 
 
 def _placed(participant: Participant) -> QuerySet[Trial]:
     return participant.trials.filter(role=Role.RATING, spare=False)
 
 
-def count_places(participant: Participant, step: int) -> None:
-    quotas = Quota.objects.filter(pool=participant.pool_id)
-    quotas.filter(item__in=_placed(participant).values("item")).update(taken=F("taken") + step)
+def _held(participant: Participant) -> set[int]:
+    return set(
+        _placed(participant).values_list("item", flat=True) if participant.holds_places else ()
+    )
+
+
+def count_places(pool: Pool, items: Collection[int], step: int) -> None:
+    if items:
+        pool.quotas.filter(item__in=items).update(taken=F("taken") + step)
 
 
 @contextmanager
@@ -82,17 +99,16 @@ def changing(participant: Participant) -> Iterator[Participant]:
         lock(pool)
         participant.refresh_from_db(from_queryset=Participant.objects.select_for_update())
         participant.pool = pool
-        items = list(_placed(participant).values_list("item", flat=True))
-        if participant.holds_places:
-            count_places(participant, -1)
+        before = _held(participant)
         yield participant
         participant.save()
-        if participant.holds_places:
-            count_places(participant, +1)
-        _adapt(pool, items)
+        after = _held(participant)
+        count_places(pool, before - after, -1)
+        count_places(pool, after - before, +1)
+        _adapt(pool, before | after)
 
 
-def _adapt(pool: Pool, items: list[int]) -> None:
+def _adapt(pool: Pool, items: set[int]) -> None:
     design = pool.study.plan
     if design.allocation != "adaptive":
         return
@@ -120,9 +136,11 @@ def release_lapsed(pool: Pool) -> None:
 
 
 def come_back(participant: Participant) -> None:
-    """Nobody is cut off. Where their place has gone to someone else, their rating is a spare."""
-    with changing(participant):
-        if participant.state == Participant.State.LAPSED:
-            full = participant.pool.quotas.filter(taken__gte=F("wanted"))
-            _placed(participant).filter(item__in=full.values("item")).update(spare=True)
-            participant.state, participant.seen_at = Participant.State.ACTIVE, timezone.now()
+    """Nobody is cut off. Where their place has gone to someone else, their rating is a spare.
+
+    Call it while they are `changing`.
+    """
+    if participant.state == Participant.State.LAPSED:
+        full = participant.pool.quotas.filter(taken__gte=F("wanted"))
+        _placed(participant).filter(item__in=full.values("item")).update(spare=True)
+        participant.state, participant.seen_at = Participant.State.ACTIVE, timezone.now()

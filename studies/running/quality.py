@@ -12,7 +12,7 @@ from studies.models import Participant, Role, Study, Trial
 from studies.questions import Agreement, Bipolar, Slider
 from studies.questions.columns import Answers
 from studies.ratings import valid_ratings
-from studies.readiness import responses
+from studies.readiness import FEWEST_REPEATS, responses
 from studies.running import places
 
 FLAGS = {
@@ -28,6 +28,8 @@ SLIDER_SLACK = 5
 FEWEST_TRIALS = 6  # to judge a pattern by
 FEWEST_OTHERS = 3
 LEAST_CORRELATION = 0.1
+
+Scores = dict[str, float]
 
 
 def passes(design: Design, trial: Trial, answers: Answers, instructed: object) -> bool | None:
@@ -57,38 +59,48 @@ def _speeding(design: Design, participant: Participant, trials: Sequence[Trial])
     return not participant.pool.simulated and taken < sum(t.stimulus.duration or 0 for t in trials)
 
 
-def _straight_lining(design: Design, scores: Sequence[dict[str, float]]) -> bool:
+def _straight_lining(design: Design, scores: Sequence[Scores]) -> bool:
     """One answer for every clip, or one column down the whole form on nearly every clip."""
-    if len(scores) >= FEWEST_TRIALS and all(each == scores[0] for each in scores):
+    if len(scores) < FEWEST_TRIALS or not design.columns():
+        return False
+    if all(each == scores[0] for each in scores):
         return True
     scales = [q for q in design.questions if isinstance(q, Agreement | Bipolar)]
     names = [column.name for question in scales for column in question.own_columns()]
     rows = [[each[name] for name in names if name in each] for each in scores]
-    return sum(len(row) >= 5 and len(set(row)) == 1 for row in rows) >= 0.8 * len(rows) > 0
+    return sum(len(row) >= 5 and len(set(row)) == 1 for row in rows) >= 0.8 * len(rows)
 
 
-def _distance(one: dict[str, float], other: dict[str, float]) -> float:
-    """Soergel's: 0 for equal answers, 1 for answers with nothing in common."""
+def _distance(one: Scores, other: Scores) -> float:
     shared = one.keys() & other.keys()
-    reach = sum(max(one[name], other[name]) for name in shared)
-    return sum(abs(one[name] - other[name]) for name in shared) / reach if reach else 0
+    return fmean(abs(one[name] - other[name]) for name in shared) if shared else 0
+
+
+def _inconsistent(first: dict[int, Scores], again: dict[int, Scores]) -> bool:
+    """Their second answers are no closer to their first than to those on other clips.
+
+    Careful raters often change their mind about an unclear clip, so no fixed gap would be fair.
+    """
+    same = [_distance(scores, first[item]) for item, scores in again.items() if item in first]
+    if len(same) < FEWEST_REPEATS:
+        return False
+    others = (_distance(again[a], first[b]) for a in again for b in first if a != b)
+    return 0 < fmean(same) >= fmean(others)
 
 
 def assess(participant: Participant) -> None:
     """Set a finished participant's flags from their own answers, and apply the study's rules."""
     design = participant.pool.study.plan
     trials = list(participant.trials.exclude(rated_at=None).select_related("stimulus"))
-    scores = {t.item_id: design.scores(t.answers or {}) for t in trials if t.role == Role.RATING}
-    gaps = [
-        _distance(design.scores(trial.answers or {}), scores[trial.item_id])
-        for trial in trials
-        if trial.role == Role.REPEAT and trial.item_id in scores
-    ]
+    scores, again = (
+        {t.item_id: design.scores(t.answers or {}) for t in trials if t.role == role}
+        for role in (Role.RATING, Role.REPEAT)
+    )
     gold = [bool(trial.passed) for trial in trials if trial.role == Role.GOLD]
     found = {
         "speeding": _speeding(design, participant, trials),
         "straight-lining": _straight_lining(design, list(scores.values())),
-        "inconsistent": bool(gaps) and fmean(gaps) > 0.5,
+        "inconsistent": _inconsistent(scores, again),
         "gold": bool(gold) and fmean(gold) < 0.5,
     }
     participant.flags = [flag for flag, raised in found.items() if raised]
@@ -164,7 +176,7 @@ def compare_with_crowd(study: Study) -> None:
     """Flag those who disagree with the others. This needs the crowd, so it waits for the close."""
     agreement = crowd_agreement(study, False) | crowd_agreement(study, True)
     finished = study.participants.filter(state=Participant.State.FINISHED)
-    for participant in finished.select_related("pool__study"):
+    for participant in finished.prefetch_related("pool__study"):
         disagrees = agreement.get(participant.pk, 1) < LEAST_CORRELATION
         if disagrees != ("disagreement" in participant.flags):
             with places.changing(participant):

@@ -7,7 +7,7 @@ from studies.sampling.allocation import Candidate, allocate
 
 
 def blocks_of(candidates: Sequence[Candidate], size: int, seed: int) -> list[list[int]]:
-    """Every clip in one block of `size`; only the last may be shorter.
+    """Every clip in one block of `size`; only the last two may be shorter, by half at most.
 
     As far as the clips allow, a block crosses two actors and two actions with a quarter of `size`
     emotions. What is left over is dealt out to be as varied as it can.
@@ -28,4 +28,7 @@ def blocks_of(candidates: Sequence[Candidate], size: int, seed: int) -> list[lis
     while left:
         blocks.append(allocate(left[: 10 * size], size, random))
         left = [each for each in left if each.id not in blocks[-1]]
+    if len(blocks) > 1 and 2 * len(blocks[-1]) < size:
+        both = blocks[-2] + blocks[-1]
+        blocks[-2:] = both[::2], both[1::2]
     return blocks

@@ -148,7 +148,8 @@ def test_refused_autoplay_leaves_a_button_and_playback_is_recorded(page, study):
         const play = HTMLMediaElement.prototype.play;
         HTMLMediaElement.prototype.play = function () {
             const pressed = window.event?.target?.id === "play";
-            return pressed ? play.call(this) : Promise.reject(new DOMException("", "NotAllowedError"));
+            const refusal = new DOMException("", "NotAllowedError");
+            return pressed ? play.call(this) : Promise.reject(refusal);
         };
     """)
     begin(page, study)
@@ -227,3 +228,27 @@ def test_a_browser_without_h264_goes_back_to_the_recruiter_with_that_code(page, 
     page.get_by_role("link", name="Return to Prolific").click()
     expect(page).to_have_url(EXIT + settings["incompatible"])
     assert not Participant.objects.exists()
+
+
+def test_blocked_storage_a_dead_connection_and_a_finger_that_scrolls_past(page, corpus):
+    slider = {**EVERY_TYPE[4], "key": "reset"}
+    study = factories.launched(corpus, questions=[slider], label_key="", clips_per_rater=2)
+    page.add_init_script("""
+        Object.defineProperty(window, "localStorage", {
+            get() { throw new DOMException("", "SecurityError"); },
+        });
+    """)
+    page.clock.install()
+    begin(page, study)
+    watch(page, 1)
+    for event in ("pointercancel", "touchend"):
+        page.get_by_role("slider").dispatch_event(event)
+    press(page, "Next")
+    expect(page.get_by_role("alert")).to_contain_text("Please answer")
+    page.get_by_role("slider").click()
+    page.route("**/trials/1", lambda _: None, times=1)
+    with page.expect_request("**/trials/1"):
+        press(page, "Next")
+    page.clock.fast_forward(30_000)
+    watch(page, 2)
+    assert Trial.objects.get(position=1).answers == {"reset": 50}

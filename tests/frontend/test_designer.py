@@ -1,9 +1,11 @@
 import csv
 import io
+import re
 
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from python_calamine import CalamineWorkbook
 
 from corpus.models import Segment
 from studies.models import Study
@@ -110,3 +112,17 @@ def test_the_monitor_and_the_lab_s_own_table(console, corpus):
     assert [row["valid"] for row in rows].count("false") == 4
     shown = ("emotion_other_text", "playback_replays", "playback_stalls")
     assert [rows[0][name] for name in shown] == ["'=cmd() <b>", "1", ""]
+    assert "1 replay " in console.get(f"/participants/{participant.pk}/").text
+    workbook = console.get(f"/studies/{study.pk}/trials.xlsx").content
+    book = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+    header, *cells = book.get_sheet_by_index(0).to_python()
+    assert (header, len(cells)) == (list(rows[0]), len(rows))
+    assert {row[header.index("emotion_other_text")] for row in cells} == {"=cmd() <b>"}
+
+
+def test_the_clips_tab_shows_posters_and_keeps_its_page(console, draft):
+    address = f"/studies/{draft.pk}/clips/"
+    posters = re.findall('poster="(.+?)"', console.get(address).text)
+    assert [console.get(poster)["Content-Type"] for poster in posters] == ["image/jpeg"] * 9
+    left_out = {"segment": Segment.objects.first().pk, "role": "out"}
+    assert console.post(f"{address}role/?page=2", left_out).url == f"{address}?page=2"

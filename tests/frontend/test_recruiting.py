@@ -164,3 +164,24 @@ def test_the_next_person_at_a_shared_computer_starts_afresh(study):
     client.post(f"/s/{pool.code}/", {"next_person": ""})
     join(pool, {}, client)
     assert Participant.objects.count() == 2
+
+
+def test_someone_whose_id_was_erased_still_finds_their_page(study):
+    pool, client = pool_of(study, "prolific"), Client()
+    join(pool, WORKER, client)
+    factories.rate_all(Participant.objects.get())
+    Participant.objects.update(worker="", submission="", completion_code="")
+    assert "answers are saved" in join(pool, WORKER, client).text
+
+
+def test_prolific_s_outcomes_cannot_share_a_code():
+    with pytest.raises(InputError, match="a code of its own"):
+        RECRUITERS["prolific"].load({"completed": "SAME", "no_consent": "same"})
+
+
+def test_links_that_work_on_one_computer_only_say_so(console, study, settings):
+    for address in ("", "http://testserver"):
+        settings.PUBLIC_URL = address
+        for tab in ("", "recruiting/"):
+            text = console.get(f"/studies/{study.pk}/{tab}").text
+            assert ("docs/administration.md" in text) == (not address)

@@ -4,6 +4,7 @@ import sys
 from datetime import date
 
 import pytest
+from django.test import Client
 
 from corpus.models import Segment
 from studies import taking
@@ -136,3 +137,28 @@ def test_starting_the_site_and_the_command_loads_no_numerical_library():
         "print([m for m in ('numpy', 'pandas', 'numba', 'av') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_without_its_cookie_a_consent_is_explained_and_not_taken(study):
+    response = Client(enforce_csrf_checks=True).post(f"/s/{study.pools.get().code}/", AGREE)
+    assert "cookies" in response.text
+    assert (Participant.objects.count(), len(response.cookies)) == (0, 0)
+
+
+def test_a_full_study_says_so_before_the_consent(client, study):
+    factories.fill(study.pools.get())
+    text = client.get(f"/s/{study.pools.get().code}/").text
+    assert 'name="adult"' not in text
+    assert "all the participants that it needs" in text
+
+
+def test_a_draft_s_link_says_to_come_back(client, corpus):
+    pool = factories.drafted(corpus).pools.get()
+    assert "try again later" in client.get(f"/s/{pool.code}/").text
+
+
+def test_a_trial_takes_few_queries(client, study, session, django_assert_num_queries):
+    with django_assert_num_queries(1):
+        client.get(f"{session}trials/1/video")
+    with django_assert_num_queries(7):  # two of them open and close the transaction
+        client.post(f"{session}trials/1", factories.answers(study), **JSON)

@@ -49,6 +49,9 @@ def test_every_emotion_gets_a_column_of_its_own():
         ({"label_key": "cue_speed"}, "only a question with options"),
         ({"factors": [{"name": "viewpoint", "levels": ["0", "left"]}]}, "'left' is no number"),
         ({"factors": [{"name": "display", "levels": ["sticks", "x"]}]}, "display must be one of"),
+        ({"factors": [{"name": "viewpoint", "levels": ["90", "90.0"]}]}, "listed twice"),
+        ({"questions": [{"type": "text", "key": "rater_age", "prompt": "?"}]}, "is taken"),
+        ({"style": {"\ud800": 1}}, "not a design file"),
         ({"style": {"colour": "red"}}, "no setting colour"),
         ({"consent": "a\0b"}, "NUL"),
         ({"surprise": 1}, "surprise: Extra inputs"),
@@ -58,6 +61,11 @@ def test_every_emotion_gets_a_column_of_its_own():
 def test_a_design_file_that_cannot_be_used_says_why(change, message):
     with pytest.raises(InputError, match=message):
         import_design(json.dumps(json.loads(export_design(EMILYA)) | change).encode())
+
+
+def test_an_endless_number_is_no_design():
+    with pytest.raises(InputError, match="not a design file"):
+        import_design(b"9" * 5000)
 
 
 def test_answers_of_each_type():

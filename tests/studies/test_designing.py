@@ -90,6 +90,7 @@ def test_the_estimate_and_the_doubts(corpus):
     assert [doubt[:24] for doubt in readiness.doubts(study)] == [
         "With fewer than two atte",
         "There are too few attent",
+        "It takes 3 repeats to fl",
     ]
 
 
@@ -108,3 +109,20 @@ def test_a_catch_clip_starts_as_another_clip_and_ends_on_its_instruction(corpus)
     assert 0.005 < (shown[-1] < 150).mean() < 0.2
     assert catch.duration >= 5
     assert b"Attention" not in files.path(catch.file_name).read_bytes()
+
+
+def test_joined_clips_share_no_take_and_show_none_that_was_left_out(corpus):
+    walks = Segment.objects.filter(action__name="walk").order_by("pk")
+    first, *_ = walks
+    Segment.objects.filter(pk=first.pk).update(whole=False, start=0, stop=10)
+    takes = [first.pk]
+    for start in range(10, 60, 10):
+        cut = {"start": start, "stop": start + 10, "whole": False}
+        labels = {"emotion": first.emotion, "action": first.action}
+        takes.append(Segment.objects.create(recording=first.recording, **cut, **labels).pk)
+    Segment.objects.exclude(pk__in=takes).update(current=False)
+    roles = {takes[0]: "gold", takes[1]: "out"}
+    study = factories.drafted(corpus, Selection(per_cell=2, join=3, roles=roles))
+    joined = [[take.pk for take in stimulus.segments()] for stimulus in study.stimuli.all()]
+    assert [len(each) for each in joined] == [3, 3, 3]
+    assert sorted(pk for each in joined for pk in set(each)) == [takes[0], *takes[2:]]

@@ -1,10 +1,12 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
 from random import Random
 
 import pytest
 from django.db import connection
+from django.db.models import Count
 from django.utils import timezone
 
 from analysis.models import Release
@@ -14,7 +16,7 @@ from studies import designing, taking
 from studies.models import Participant, Pool, Study, Trial, new_secret
 from studies.ratings import ratings_of
 from studies.recruiters.base import Arrival, Refused
-from studies.running import upkeep
+from studies.running import places, quality, upkeep
 from tests import factories
 
 CHECKED = {"instructed_checks": 2}
@@ -134,7 +136,7 @@ def test_conditions_are_counterbalanced(corpus, allocation):
         assert len({trial.stimulus.segment_id for trial in trials}) == len(trials)
         assert len({trial.item.condition["context"] for trial in trials}) == 1
     assert {trials[0].item.condition["context"] for trials in sessions[:2]} == {"a", "b"}
-    for trials in sessions if allocation == "blocks" else sessions[:4]:
+    for trials in sessions:
         assert Counter(trial.item.condition["viewpoint"] for trial in trials) == {"0": 2, "90": 2}
 
 
@@ -170,3 +172,91 @@ def test_withdrawing_erases_the_answers_frees_the_places_and_stops_the_release(s
     too_late.withdraw_by = timezone.now().date() - timedelta(days=1)
     with pytest.raises(InputError, match="has passed"):
         taking.withdraw(too_late)
+
+
+def test_the_last_raters_share_what_is_left(corpus):
+    study = factories.launched(corpus, ratings_per_clip=1, clips_per_rater=7)
+    factories.fill(study.pools.get())
+    assert [each.trials.count() for each in study.participants.all()] == [4, 4]
+
+
+def test_drop_outs_cost_no_extra_raters_and_unbalance_no_session(corpus):
+    factor = {"name": "context", "levels": ["a", "b"]}
+    study = factories.launched(corpus, factors=[factor], ratings_per_clip=3)
+    for number in range(12):
+        participant = newcomer(study)
+        if number % 3:
+            factories.rate_all(participant)
+    lapse()
+    factories.fill(study.pools.get())
+    assert per_item(study) == [3] * 16
+    for participant in study.participants.all():
+        met = Counter(trial.item.condition["context"] for trial in participant.trials.all())
+        assert met == {"a": 2, "b": 2}
+
+
+def test_clips_that_could_not_be_shown_are_refilled_when_their_actor_consents_again(study):
+    participant, actors = newcomer(study), study.corpus.actors
+    actors.filter(pk=actors.first().pk).update(consent=Consent.WITHDRAWN)
+    factories.rate_all(participant)
+    actors.update(consent=Consent.RATING)
+    assert taking.remaining(participant) == []
+    factories.fill(study.pools.get())
+    assert per_item(study) == [2] * 8
+
+
+@pytest.mark.parametrize("allocation", ["balanced", "adaptive"])
+def test_quotas_stay_true_whatever_happens_at_once(transactional_db, corpus, allocation):
+    design = {"template": "forced-choice", "ratings_per_clip": 8, "allocation": allocation}
+    study = factories.launched(corpus, **design)
+    people = [newcomer(study).pk for _ in range(5)]
+
+    def rate(participant):
+        for trial in taking.remaining(participant):
+            taking.rate(participant, trial, factories.answers(study))
+        taking.remaining(participant)
+
+    def lapse_one(participant):
+        long_ago = timezone.now() - timedelta(hours=1)
+        Participant.objects.filter(pk=participant.pk).update(seen_at=long_ago)
+        places.release_lapsed(participant.pool)
+
+    events = {
+        rate: 3,
+        lapse_one: 4,
+        lambda _: newcomer(study): 2,
+        lambda participant: quality.exclude(participant, "A reason", "someone"): 2,
+        lambda participant: quality.reinstate(participant, "someone"): 2,
+        taking.withdraw: 0.4,
+    }
+
+    def happen(number):
+        random = Random(number)
+        (event,) = random.choices(list(events), list(events.values()))
+        with suppress(Refused):
+            event(Participant.objects.get(pk=people[number // 12]))
+        connection.close()
+
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(happen, range(60)))
+    held = Trial.objects.filter(
+        spare=False, participant__exclusion="", participant__state__in=["active", "finished"]
+    )
+    taken = study.pools.get().quotas.exclude(taken=0).values_list("item", "taken")
+    assert dict(taken) == dict(held.values_list("item").annotate(Count("pk")))
+    assert not Trial.objects.filter(participant__state="finished", rated_at=None).exists()
+
+
+def test_a_draft_can_be_changed_while_its_pilot_arrives(transactional_db, corpus):
+    corpus.actors.update(consent=Consent.RATING)
+    study = factories.drafted(corpus, ratings_per_clip=50)
+    pool = designing.pilot_pool(study)
+
+    def act(number):
+        with suppress(Refused):
+            designing.revise(study) if number == 6 else taking.enrol(pool, new_secret())
+        connection.close()
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(act, range(14)))
+    assert not Participant.objects.exists()

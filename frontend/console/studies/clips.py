@@ -5,7 +5,7 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from frontend.console.jobs import jobs_of
@@ -16,7 +16,7 @@ from studies import designing
 from studies.models import Role, Study
 from studies.selection import Selection
 
-ROLES = {"rating": "Rated", "practice": "Practice", "gold": "Gold", "out": "Left out"}
+ROLES = {"rating": "Rate", "practice": "Practice", "gold": "Gold", "out": "Leave out"}
 
 
 class RoleForm(forms.Form):
@@ -58,7 +58,7 @@ def set_role(request: HttpRequest, pk: int) -> HttpResponse:
         roles[form.cleaned_data["segment"]] = form.cleaned_data["role"]
     aside = {segment: role for segment, role in roles.items() if role != Role.RATING}
     designing.revise(study, selection=selection.changed(roles=aside))
-    return redirect("study-clips", pk)
+    return redirect(reverse("study-clips", args=[pk], query=request.GET))
 
 
 urls = [

@@ -1,10 +1,13 @@
 """Watching a study, and deciding about one participant."""
 
 from decimal import Decimal
+from io import BytesIO
+from itertools import chain
+from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,8 +16,9 @@ from django.urls import path
 from frontend.downloads import attachment
 from frontend.forms import explaining
 from frontend.lookup import found, user_of
+from labs.errors import InputError
 from labs.spreadsheets import write_csv
-from studies.models import Participant, Study
+from studies.models import Participant, Pool, Study
 from studies.running import monitor, payment, quality
 
 SHOWN = {
@@ -34,6 +38,18 @@ class PaymentForm(forms.Form):
     )
 
 
+def _people(request: HttpRequest, pool: Pool) -> Page[Any]:
+    people = pool.participants.filter(SHOWN.get(request.GET.get("show", ""), SHOWN["all"])[1])
+    if sought := request.GET.get("find", "").replace("\0", "").strip():
+        people = people.filter(Q(worker=sought) | Q(completion_code__iexact=sought))
+    ids = people.order_by("-pk").values_list("pk", flat=True)
+    page: Page[Any] = Paginator(ids, 50).get_page(request.GET.get("page"))
+    # Trials are counted for this page's people alone.
+    listed = Participant.objects.filter(pk__in=list(page)).order_by("-pk")
+    page.object_list = list(listed.annotate(rated=Count("trials__rated_at"), total=Count("trials")))
+    return page
+
+
 def watch(request: HttpRequest, pk: int) -> HttpResponse:
     study = found(request, Study, pk)
     if request.method == "POST":
@@ -46,16 +62,11 @@ def watch(request: HttpRequest, pk: int) -> HttpResponse:
     pool = next(asked, None) or min(pools, key=lambda p: (not p.size, p.simulated), default=None)
     context = {"study": study, "pools": pools, "pool": pool}
     if pool and pool.quotas.exists():
-        shown = request.GET.get("show", "all")
-        people = pool.participants.filter(SHOWN.get(shown, SHOWN["all"])[1])
-        if sought := request.GET.get("find", "").replace("\0", "").strip():
-            people = people.filter(Q(worker=sought) | Q(completion_code__iexact=sought))
-        people = people.annotate(rated=Count("trials__rated_at"), total=Count("trials"))
         context |= {
             "funnel": monitor.funnel(pool),
             "coverage": monitor.coverage(pool),
             "timing": monitor.timing(pool),
-            "page": Paginator(people.order_by("-pk"), 50).get_page(request.GET.get("page")),
+            "page": _people(request, pool),
             "filters": {key: label for key, (label, _) in SHOWN.items()},
         }
     return render(request, "console/studies/monitor.html", context)
@@ -100,8 +111,32 @@ def trial_file(request: HttpRequest, pk: int) -> HttpResponse:
     return response
 
 
+def trial_workbook(request: HttpRequest, pk: int) -> HttpResponse:
+    """Excel misreads the accents of a strict CSV file, and takes some answers for dates."""
+    header, rows = monitor.trial_table(found(request, Study, pk))
+    from xlsxwriter import Workbook
+
+    options = {
+        "constant_memory": True,
+        "remove_timezone": True,
+        "default_date_format": "yyyy-mm-dd hh:mm:ss",
+    }
+    with Workbook(data := BytesIO(), options) as book:
+        sheet = book.add_worksheet("trials")
+        # Text stays text, even where it looks like a formula or an address.
+        sheet.add_write_handler(str, type(sheet).write_string)
+        for number, row in enumerate(chain([header], rows)):
+            if number >= sheet.xls_rowmax:
+                raise InputError("These trials are too many for a workbook. Take the CSV file.")
+            sheet.write_row(number, 0, row)
+    response = attachment("trials.xlsx")
+    response.write(data.getvalue())
+    return response
+
+
 urls = [
     path("studies/<int:pk>/monitor/", watch, name="study-monitor"),
     path("studies/<int:pk>/trials.csv", trial_file, name="trial-file"),
+    path("studies/<int:pk>/trials.xlsx", trial_workbook, name="trial-workbook"),
     path("participants/<int:pk>/", trail, name="participant"),
 ]

@@ -1,5 +1,6 @@
 """A study at a glance, and the steps of its life."""
 
+from django.conf import settings
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -26,6 +27,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     pools = study.pools.filter(Q(simulated=True) if draft else Q()).order_by("pk")
     context = {
         "study": study,
+        "local_only": not settings.PUBLIC_URL,
         "job": jobs_of(request).filter(pk=study.job_id or 0).first(),
         "estimate": readiness.estimate(study),
         "obstacles": readiness.obstacles(study) if draft else [],

@@ -1,6 +1,7 @@
 """Recruiting: pools, their links, invitations and payment files."""
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -48,6 +49,8 @@ def recruiting(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "study": study,
         "pools": pools,
+        "local_only": not settings.PUBLIC_URL,
+        "kept": payment.KEPT_AT_MOST,
         "recruiters": {k: r.NAME for k, r in RECRUITERS.items()},
     }
     return render(request, "console/studies/recruiting.html", context)

@@ -11,28 +11,40 @@ from django.views.decorators.http import require_POST
 from frontend.delivery import send_blind
 from frontend.lookup import found
 from frontend.runner.entry import LEAVING
-from frontend.runner.pages import answers_in, show, state_of
+from frontend.runner.pages import Showing, answers_in, show, state_of
 from labs.errors import InputError
 from studies import taking
 from studies.design.model import cleaned
-from studies.models import Role, Study, Trial
+from studies.models import Role, Stimulus, Study, Trial
 from studies.sampling.allocation import Candidate, allocate
 
 
 def _trials(study: Study, seed: int) -> list[Trial]:
     random, items = Random(seed), study.items.filter(role=Role.RATING).order_by("pk")
-    rows = list(items.values_list("pk", "group", "stimulus__segment"))
+    rows = list(items.values_list("pk", "group", "stimulus__segment", "condition"))
     if not rows or study.items.filter(stimulus__duration=None).exists():
         raise InputError("The preview is ready once the stimuli are rendered.")
     group = random.choice(rows)[1]
-    candidates = [Candidate(pk, (), clip=clip) for pk, own, clip in rows if own == group]
+    candidates = [
+        Candidate(pk, (), clip=clip, condition=tuple(sorted(condition.items())))
+        for pk, own, clip, condition in rows
+        if own == group
+    ]
     drawn = random.sample(candidates, min(len(candidates), 25 * study.plan.clips_per_rater))
     return taking.session_for(study, allocate(drawn, study.plan.clips_per_rater, random), random)
 
 
 def _state(study: Study, seed: int, rated: int) -> dict[str, object]:
     trials = _trials(study, seed)
-    return {**state_of(study, len(trials), trials[rated:]), "end": "end/"}
+    shown = Stimulus.objects.filter(pk__in=[trial.stimulus_id for trial in trials])
+    actions = dict(shown.values_list("pk", "segment__action__name"))
+    showings = [
+        Showing(
+            t.position, t.role, t.instructed, t.item.condition, actions[t.stimulus_id], n < rated
+        )
+        for n, t in enumerate(trials)
+    ]
+    return {**state_of(study, showings), "end": "end/"}
 
 
 def consent(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,7 +1,6 @@
 """A crowd of made-up raters against a server on loopback."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from http.cookiejar import CookieJar
 from random import Random
-from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from django.db import connection
@@ -19,7 +17,7 @@ from django.urls import reverse
 from kinesphere.simulation.eye import Eye, at_random
 from studies.models import Participant, Pool, Trial
 from studies.ratings import valid_ratings
-from studies.running.places import release_lapsed
+from studies.running.places import LACKING, release_lapsed
 
 # Raters are sent until the pool is full, but never more than this many times what it first needed.
 MOST_ROUNDS = 20
@@ -36,19 +34,16 @@ class Crowd:
 
 def _visit(pool: Pool, entry: str, eye: Eye, crowd: Crowd, number: int) -> str:
     """One rater's visit. It says which kind they were, or that they were turned away."""
-    random, browser = (
-        Random(f"{crowd.seed}/{number}"),
-        build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar())),
-    )
+    random = Random(f"{crowd.seed}/{number}")
+    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
 
     def fetch(address: str, body: str | None = None) -> tuple[str, bytes]:
-        with browser.open(
-            Request(address, body.encode() if body else None), timeout=120
-        ) as response:
+        request = Request(address, body.encode() if body else None)
+        with browser.open(request, timeout=120) as response:
             return response.url, response.read()
 
-    csrf = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', fetch(entry)[1].decode())[0]
-    session, _ = fetch(entry, urlencode({"csrfmiddlewaretoken": csrf, "consent": 1, "adult": 1}))
+    fetch(entry)
+    session, _ = fetch(entry, "consent=1&adult=1")
     if session == entry:
         return "turned_away"
     own = Trial.objects.filter(participant__token=session.split("/")[-2])
@@ -86,9 +81,7 @@ def simulate(
             silent = pool.participants.filter(state=Participant.State.ACTIVE)
             silent.update(seen_at=F("seen_at") - timedelta(minutes=design.reservation_minutes))
             release_lapsed(pool)
-            totals = pool.quotas.aggregate(
-                all=Sum("wanted"), lacking=Sum(F("wanted") - F("taken"), default=0)
-            )
+            totals = pool.quotas.aggregate(all=Sum("wanted"), lacking=Sum(LACKING, default=0))
             first = earlier + kinds.total()
             size = min(-(-max(1, totals["lacking"]) // per_rater), most - kinds.total())
             wave = Counter[str]()
@@ -96,7 +89,8 @@ def simulate(
                 lambda n: _visit(pool, entry, eye, crowd, n), range(first, first + size)
             ):
                 wave[kind] += 1
-                progress(valid.count(), totals["all"])
+                if wave.total() % crowd.at_once == 0 or wave.total() == size:
+                    progress(valid.count(), totals["all"])
             del wave["turned_away"]
             if not wave:
                 break

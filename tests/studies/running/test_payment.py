@@ -61,3 +61,16 @@ def test_the_tie_to_a_worker_goes_only_after_both_the_date_and_the_payment(pool)
         4,
     )
     assert payment.payout_text(payout) == "bonus\n"
+
+
+def test_an_id_goes_even_if_no_file_is_ever_exported(pool):
+    for name in ("recent", "sona", "old", "owed"):
+        participant = worker(pool, name)
+    payment.set_payment(participant, False, Decimal(1))
+    Participant.objects.filter(worker="sona").update(recruiter="sona")
+    for names, days in ((["recent", "sona"], 10), (["old", "owed"], 91)):
+        then = timezone.now() - timedelta(days=days)
+        named = Participant.objects.filter(worker__in=names)
+        named.update(finished_at=then, withdraw_by=then.date())
+    payment.forget_workers()
+    assert set(Participant.objects.values_list("worker", flat=True)) == {"", "recent", "owed"}

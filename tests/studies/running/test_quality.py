@@ -50,7 +50,7 @@ def test_disagreeing_is_flagged_and_excludes_only_by_a_rule(corpus, rules):
 
 def test_flags_from_a_rater_s_own_answers(corpus):
     gold = Selection(roles={Segment.objects.first().pk: "gold"})
-    factories.launched(corpus, selection=gold, clips_per_rater=7, ratings_per_clip=9, repeats=1)
+    factories.launched(corpus, selection=gold, clips_per_rater=7, ratings_per_clip=9, repeats=3)
     pool = designing.pilot_pool(Study.objects.get())
 
     def flags(**how):
@@ -60,10 +60,30 @@ def test_flags_from_a_rater_s_own_answers(corpus):
     assert flags(_playback={"answer_ms": 900}) == ["speeding"]
     assert flags(perceive=OPPOSITE.get) == ["gold"]
     assert flags(perceive=lambda _: list(OPPOSITE), cue=5) == ["straight-lining", "gold"]
-    fickle = taking.enrol(pool, new_secret())
-    for trial in fickle.trials.filter(role="repeat"):
-        taking.rate(fickle, trial, factories.answers(pool.study, cue=1))
-    assert factories.rate_all(fickle).flags == ["inconsistent"]
+
+    def changing_their_mind(times):
+        fickle = taking.enrol(pool, new_secret())
+        for trial in fickle.trials.filter(role="repeat")[:times]:
+            perceived = OPPOSITE[trial.stimulus.segment.emotion.name]
+            taking.rate(fickle, trial, factories.answers(pool.study, perceived))
+        return factories.rate_all(fickle).flags
+
+    assert (changing_their_mind(1), changing_their_mind(3)) == ([], ["inconsistent"])
+
+
+def pilot_flags(study, **how):
+    return factories.rate_all(taking.enrol(designing.pilot_pool(study), new_secret()), **how).flags
+
+
+def test_honest_raters_of_unusual_designs_are_not_flagged(corpus):
+    remark = {"type": "text", "key": "why", "prompt": "Why?"}
+    choice = {"type": "single", "key": "emotion", "prompt": "?", "options": list(OPPOSITE)}
+    quick = factories.launched(corpus, questions=[choice, remark])
+    assert pilot_flags(quick, _playback={"answer_ms": 1500}) == []
+    in_words = factories.launched(corpus, questions=[remark], label_key="", clips_per_rater=8)
+    assert pilot_flags(in_words) == []
+    one_clip = factories.launched(corpus, clips_per_rater=1)
+    assert pilot_flags(one_clip, perceive=lambda _: [], cue=1) == []
 
 
 def test_a_person_who_is_faster_than_the_clips_is_speeding_whatever_their_browser_says(study):

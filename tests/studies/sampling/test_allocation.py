@@ -5,7 +5,7 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from studies.sampling.allocation import Candidate, allocate
+from studies.sampling.allocation import Candidate, allocate, session_size
 from studies.sampling.blocks import blocks_of
 from studies.sampling.session import Step, plan_session
 from studies.sampling.stratified import sample
@@ -73,3 +73,16 @@ def test_practice_comes_first_and_a_repeat_well_after_its_original(seed):
     assert [step.role for step in steps if step.instructed] == ["rating"] * 2
     items = [step.item for step in steps]
     assert all(n - items.index(s.item) >= 3 for n, s in enumerate(steps) if s.role == "repeat")
+
+
+def test_no_block_is_a_stub():
+    blocks = blocks_of([Candidate(n, CELLS[n]) for n in range(17)], 16, seed=0)
+    assert sorted(map(len, blocks)) == [8, 9]
+    assert sorted(n for block in blocks for n in block) == list(range(17))
+
+
+def test_only_the_last_sessions_shrink_and_evenly():
+    assert session_size(15_937, 24, 16, 1) == 16
+    assert session_size(33, 2, 16, 1) == 11
+    assert session_size(33, 2, 16, 2) == 12
+    assert session_size(23, 3, 16, 1) == 8

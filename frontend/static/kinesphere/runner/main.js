@@ -1,5 +1,6 @@
 import { the } from "../dom.js";
 import { Refusal, insist } from "./network.js";
+import { keep, kept } from "./outbox.js";
 import { Player } from "./player.js";
 import { Questionnaire } from "./questionnaire.js";
 import { say } from "./words.js";
@@ -13,8 +14,6 @@ const about = new Questionnaire(the("#about", HTMLFormElement));
 const questions = new Questionnaire(the("#answers", HTMLFormElement));
 const player = new Player(the("#video", HTMLVideoElement), the("#play", HTMLButtonElement));
 const hint = the("#hint", HTMLElement);
-// Answers wait here until the server has them, so that they outlive a reload while offline.
-const OUTBOX = `unsent:${location.pathname}`;
 
 /** @type {State} */
 let state = JSON.parse(the("#state", HTMLScriptElement).text);
@@ -56,7 +55,7 @@ async function show() {
 async function send(from, address, body) {
   const headers = { "Content-Type": "application/json", Accept: "application/json" };
   from.fields.disabled = true;
-  localStorage.setItem(OUTBOX, JSON.stringify({ address, body }));
+  keep({ address, body });
   try {
     const waiting = () => from.complain(say("offline"));
     const answer = await insist(address, { method: "POST", body, headers }, waiting);
@@ -67,7 +66,7 @@ async function send(from, address, body) {
     from.complain(error.message);
     return (from.fields.disabled = false);
   } finally {
-    localStorage.removeItem(OUTBOX);
+    keep(null);
   }
 }
 
@@ -80,9 +79,9 @@ questions.onSubmit(async (answers) => {
   if (await send(questions, state.trials[0].answer, body)) show();
 });
 
-const unsent = JSON.parse(localStorage.getItem(OUTBOX) ?? "null");
-if (unsent?.address === state.trials[0].answer) await send(questions, unsent.address, unsent.body);
-localStorage.removeItem(OUTBOX);
+const unsent = kept();
+if (unsent && unsent.address === state.trials[0].answer) await send(questions, unsent.address, unsent.body);
+keep(null);
 if (state.rated) {
   show();
 } else {

@@ -8,10 +8,13 @@ export class Questionnaire {
     this.form = form;
     this.fields = the("fieldset", HTMLFieldSetElement, form);
     this.problem = the("[role=alert]", HTMLElement, form);
-    // A slider has no name, and so no answer, until it is touched. A click on its middle moves nothing.
+    // A slider has no name, and so no answer, until it is set. A tap on its middle moves nothing,
+    // and a finger that only scrolls past ends in no "pointerup".
     for (const slider of all("[type=range]", HTMLInputElement, form)) {
-      for (const event of ["input", "click", "touchend"]) {
-        slider.addEventListener(event, () => (slider.name = slider.dataset.name ?? ""));
+      for (const event of ["input", "click", "pointerup"]) {
+        slider.addEventListener(event, () => {
+          if (!slider.matches(":disabled")) slider.name = slider.dataset.name ?? "";
+        });
       }
     }
     form.addEventListener("input", ({ target }) => target instanceof HTMLElement && this.react(target));
@@ -31,7 +34,7 @@ export class Questionnaire {
   }
 
   reset() {
-    this.form.reset();
+    HTMLFormElement.prototype.reset.call(this.form); // a question may be named "reset"
     for (const slider of all("[type=range]", HTMLInputElement, this.form)) slider.removeAttribute("name");
     for (const input of all("input", HTMLInputElement, this.form)) input.disabled = false;
     this.fields.disabled = this.problem.hidden = true;
