@@ -19,7 +19,8 @@ KEPT_AT_MOST = timedelta(days=90)
 
 def due(pool: Pool, kind: str) -> QuerySet[Participant]:
     """Everyone who finished is due their pay, excluded or not, unless it is withheld."""
-    known = pool.participants.filter(_TIED)
+    # A code stands in for an id only where there are no ids: Prolific's is the same for everyone.
+    known = pool.participants.filter(_TIED if pool.recruiter == "open" else ~Q(worker=""))
     if kind == Payout.Kind.BONUSES:
         return known.filter(bonus__gt=0, bonus_payout=None)
     return known.filter(finished_at__isnull=False, withheld=False, approval=None)

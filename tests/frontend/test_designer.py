@@ -126,3 +126,8 @@ def test_the_clips_tab_shows_posters_and_keeps_its_page(console, draft):
     assert [console.get(poster)["Content-Type"] for poster in posters] == ["image/jpeg"] * 9
     left_out = {"segment": Segment.objects.first().pk, "role": "out"}
     assert console.post(f"{address}role/?page=2", left_out).url == f"{address}?page=2"
+
+
+def test_a_filter_that_names_nothing_is_refused(console, draft):
+    page = console.post(f"/studies/{draft.pk}/clips/", {"emotions": "9" * 30})
+    assert "Select a valid choice" in page.text

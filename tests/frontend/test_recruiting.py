@@ -12,7 +12,7 @@ from labs.errors import InputError
 from studies import designing
 from studies.models import Participant, Pool
 from studies.recruiters import RECRUITERS, invitations, recruiter_of
-from studies.running import monitor
+from studies.running import monitor, payment
 from tests import factories
 
 AGREE = {"consent": "on", "adult": "on"}
@@ -172,6 +172,14 @@ def test_someone_whose_id_was_erased_still_finds_their_page(study):
     factories.rate_all(Participant.objects.get())
     Participant.objects.update(worker="", submission="", completion_code="")
     assert "answers are saved" in join(pool, WORKER, client).text
+
+
+def test_prolific_s_shared_code_never_stands_in_for_an_id(study):
+    pool = pool_of(study, "prolific")
+    join(pool, WORKER)
+    Participant.objects.update(worker="", submission="")
+    assert factories.rate_all(Participant.objects.get()).completion_code
+    assert not payment.due(pool, "approvals").exists()
 
 
 def test_prolific_s_outcomes_cannot_share_a_code():

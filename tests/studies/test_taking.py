@@ -12,7 +12,7 @@ from django.utils import timezone
 from analysis.models import Release
 from corpus.models import Consent
 from labs.errors import InputError
-from studies import designing, taking
+from studies import designing, readiness, taking
 from studies.models import Participant, Pool, Study, Trial, new_secret
 from studies.ratings import ratings_of
 from studies.recruiters.base import Arrival, Refused
@@ -149,6 +149,9 @@ def test_adaptive_allocation_spends_ratings_on_the_unsettled(corpus):
         clips_per_rater=8,
     )
     for number in range(11):
+        vanishing = newcomer(study)
+        taking.rate(vanishing, taking.remaining(vanishing)[0], factories.answers(study))
+        lapse()
         torn = ["anger", "sadness"][number % 2]
         factories.rate_all(
             newcomer(study), lambda seen, torn=torn: [seen if seen == "anger" else torn]
@@ -156,7 +159,7 @@ def test_adaptive_allocation_spends_ratings_on_the_unsettled(corpus):
     with pytest.raises(Refused, match="full"):
         newcomer(study)
     assert per_item(study) == [3] * 4 + [11] * 4
-    assert study.first_ratings == 3
+    assert (study.first_ratings, readiness.estimate(study).raters) == (3, 12)
 
 
 def test_withdrawing_erases_the_answers_frees_the_places_and_stops_the_release(study):

@@ -17,11 +17,11 @@ class SelectionForm(SettingsForm):
     def add_selection(self, corpus: Corpus, current: Selection, unchanged: str) -> None:
         """`unchanged` words the choice of no saved style."""
         for name in FILTERS:
-            rows = getattr(corpus, name).all()
-            if rows:
-                boxes = forms.CheckboxSelectMultiple
-                self.fields[name] = forms.ModelMultipleChoiceField(rows, widget=boxes)
-                self.initial[name] = getattr(current, name) or [row.pk for row in rows]
+            if choices := {row.pk: str(row) for row in getattr(corpus, name).all()}:
+                self.fields[name] = forms.TypedMultipleChoiceField(
+                    choices=choices.items(), coerce=int, widget=forms.CheckboxSelectMultiple
+                )
+                self.initial[name] = getattr(current, name) or list(choices)
         self.add(Selection, SAMPLE, current.dump())
         self.fields["style"] = forms.ModelChoiceField(
             corpus.lab.styles.all(),
@@ -34,7 +34,7 @@ class SelectionForm(SettingsForm):
         # With every box ticked there is no filter, so clips that lack that label stay in.
         filters: dict[str, list[int]] = {name: [] for name in FILTERS}
         for name in self.fields.keys() & FILTERS:
-            ticked = sorted(row.pk for row in self.cleaned_data[name])
+            ticked = sorted(set(self.cleaned_data[name]))
             filters[name] = ticked if len(ticked) < len(self[name]) else []
         return current.changed(**filters, **self.values(SAMPLE))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from http.cookiejar import CookieJar
 from random import Random
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
@@ -60,6 +61,15 @@ def _visit(pool: Pool, entry: str, eye: Eye, crowd: Crowd, number: int) -> str:
     return kind
 
 
+def _after_the_wait(pool: Pool) -> tuple[int, int]:
+    """The ratings wanted and lacking once the vanished have lapsed, by ageing their answers."""
+    wait = timedelta(minutes=pool.study.plan.reservation_minutes)
+    pool.participants.filter(state=Participant.State.ACTIVE).update(seen_at=F("seen_at") - wait)
+    release_lapsed(pool)
+    totals = pool.quotas.aggregate(all=Sum("wanted"), lacking=Sum(LACKING, default=0))
+    return totals["all"], totals["lacking"]
+
+
 def simulate(
     pool: Pool, url: str, crowd: Crowd, progress: Callable[[int, int], None]
 ) -> Counter[str]:
@@ -68,29 +78,21 @@ def simulate(
     design, entry = pool.study.plan, url + reverse("enter", args=[pool.code])
     eye, kinds = Eye(pool.study, Random(crowd.seed)), Counter[str]()
     valid, earlier = valid_ratings().filter(participant__pool=pool), pool.participants.count()
-    per_rater = min(
-        design.clips_per_rater, pool.quotas.values("item__stimulus__segment").distinct().count()
-    )
-    most = crowd.raters or MOST_ROUNDS * (
-        pool.quotas.count() * design.ratings_per_clip // per_rater + 1
-    )
+    clips = pool.quotas.values("item__stimulus__segment").distinct().count()
+    per_rater = min(design.clips_per_rater, clips)
+    needed = pool.quotas.count() * design.ratings_per_clip // per_rater + 1
+    most, visit = crowd.raters or MOST_ROUNDS * needed, partial(_visit, pool, entry, eye, crowd)
     threads = ThreadPoolExecutor(crowd.at_once)
     try:
         while kinds.total() < most:
-            # The wait for those who have vanished is skipped, by ageing their last answers.
-            silent = pool.participants.filter(state=Participant.State.ACTIVE)
-            silent.update(seen_at=F("seen_at") - timedelta(minutes=design.reservation_minutes))
-            release_lapsed(pool)
-            totals = pool.quotas.aggregate(all=Sum("wanted"), lacking=Sum(LACKING, default=0))
+            wanted, lacking = _after_the_wait(pool)
             first = earlier + kinds.total()
-            size = min(-(-max(1, totals["lacking"]) // per_rater), most - kinds.total())
+            size = min(-(-max(1, lacking) // per_rater), most - kinds.total())
             wave = Counter[str]()
-            for kind in threads.map(
-                lambda n: _visit(pool, entry, eye, crowd, n), range(first, first + size)
-            ):
+            for kind in threads.map(visit, range(first, first + size)):
                 wave[kind] += 1
                 if wave.total() % crowd.at_once == 0 or wave.total() == size:
-                    progress(valid.count(), totals["all"])
+                    progress(valid.count(), wanted)
             del wave["turned_away"]
             if not wave:
                 break
