@@ -65,6 +65,12 @@ def _import(folder: Path, home: Path, clips: int) -> tuple[float, float]:
     return seconds, int(peak) / 1024
 
 
+def _cpu() -> float:
+    """Seconds that all processes started from here have used, once they have ended."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def run() -> dict[str, float]:
     python = peer_python("pybvh", "pybvh==0.9.0")
     with TemporaryDirectory(dir=CACHE) as scratch:
@@ -72,7 +78,9 @@ def run() -> dict[str, float]:
         few, tenth, whole = (_write(root / f"takes-{n}", n) for n in (4, CLIPS // 10, CLIPS))
         _import(few, root / "warm", 4)  # numba compiles once for an installation
         _, tenth_mb = _import(tenth, root / "tenth", CLIPS // 10)
+        before = _cpu()
         ours, whole_mb = _import(whole, root / "whole", CLIPS)
+        between = _cpu()
         start, one_core = time.monotonic(), {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
         subprocess.run([python, "-c", _PEER, whole], check=True, env=one_core)
         theirs = time.monotonic() - start
@@ -80,6 +88,8 @@ def run() -> dict[str, float]:
         "vs_pybvh_read": round(theirs / ours, 2),
         "seconds": round(ours, 1),
         "pybvh_seconds": round(theirs, 1),
+        "cpu_seconds": round(between - before, 1),
+        "pybvh_cpu_seconds": round(_cpu() - between, 1),
         "peak_mb": round(whole_mb),
         "peak_mb_at_a_tenth": round(tenth_mb),
     }
