@@ -135,3 +135,10 @@ def test_a_name_in_another_encoding_breaks_nothing(run, walks):
     name = shutil.copy(walks[0], os.fsdecode(b"Zo\xeb.bvh"))
     assert run("features", name, "-o", "f.csv")[0] == 0
     assert len(pd.read_csv("f.csv")) == 1
+
+
+def test_render_takes_every_file_though_the_first_settles_the_staging(run, walks, tmp_path):
+    small = ("--size", "160x128", "--rate", "10", "--camera", "follow")
+    status, _, err = run("render", *walks, "gone.bvh", "-o", "out", *small)
+    assert (status, len(list((tmp_path / "out").iterdir()))) == (1, 2)
+    assert "gone.bvh" in err

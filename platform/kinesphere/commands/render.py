@@ -73,10 +73,10 @@ def _render_one(file: Path, style: Style, staging: Staging, out: Path) -> None:
         render_video([read(file)], style, staging, draft)
 
 
-def _into_folder(files: list[Path], style: Style, prop: str, out: Path) -> Outcome:
-    from concurrent.futures import ThreadPoolExecutor, as_completed
-
-    from kinesphere.cores import cores
+def _staged(
+    files: list[Path], style: Style, prop: str
+) -> tuple[Staging, dict[Path, object], list[str]]:
+    """The files' staging, what identifies each one's content, and why any cannot be read."""
     from studies.avatar.staging import stage_action
 
     contents: dict[Path, object] = {}
@@ -93,7 +93,19 @@ def _into_folder(files: list[Path], style: Style, prop: str, out: Path) -> Outco
             contents[file] = [digest.hexdigest(), motion.rate]
             yield motion
 
-    staging = stage_action(readable(), style, prop)
+    motions = readable()
+    staging = stage_action(motions, style, prop)
+    for _ in motions:  # those that the staging had no need of
+        pass
+    return staging, contents, errors
+
+
+def _into_folder(files: list[Path], style: Style, prop: str, out: Path) -> Outcome:
+    from concurrent.futures import ThreadPoolExecutor, as_completed
+
+    from kinesphere.cores import cores
+
+    staging, contents, errors = _staged(files, style, prop)
     videos = {f: out / f"{render_key(c, style, staging)[:16]}.mp4" for f, c in contents.items()}
     waiting = {video: file for file, video in videos.items() if not video.exists()}
     # Drawing and encoding both release the interpreter's lock.
