@@ -25,6 +25,7 @@ from studies.sampling.blocks import blocks_of
 from studies.selection import Selection, pick
 from studies.stimuli import plan_stimuli, render_part, render_parts, with_further_trials
 from studies.stimuli.joining import MOST_TRIALS
+from studies.stimuli.locking import holding
 
 MAX_ITEMS = 200_000
 
@@ -151,10 +152,11 @@ def render_catch_part(work: Work, stimulus: int, base: int, title: str, text: st
     from studies.avatar.catch import render_catch
 
     render_part(work, [base])
-    name = Stimulus.objects.get(pk=stimulus).file_name
-    if not files.path(name).exists():
-        with files.saving() as draft_of:
-            source = files.path(Stimulus.objects.get(pk=base).file_name)
-            render_catch(source, title, text, draft_of(name))
-    facts = {"duration": probe(files.path(name)).duration, "size": files.path(name).stat().st_size}
-    Stimulus.objects.filter(pk=stimulus).update(**facts)
+    catch = Stimulus.objects.get(pk=stimulus)
+    file, source = files.path(catch.file_name), files.path(Stimulus.objects.get(pk=base).file_name)
+    with holding(catch.key):
+        if not file.exists():
+            with files.saving() as draft_of:
+                render_catch(source, title, text, draft_of(catch.file_name))
+    catch.duration, catch.size = probe(file).duration, file.stat().st_size
+    catch.save(update_fields=["duration", "size"])

@@ -102,8 +102,10 @@ def doubts(study: Study) -> list[str]:
     if design.repeats < FEWEST_REPEATS and (design.repeats or "inconsistent" in design.exclude_for):
         found.append(f"It takes {FEWEST_REPEATS} repeats to flag a rater as inconsistent.")
     varied = {factor.name for factor in design.factors} - {"context"}
-    if varied and study.items.filter(stimulus__kind="uploaded").exists():
-        found.append("Uploaded videos look the same in every display and from every viewpoint.")
+    if study.items.filter(stimulus__kind="uploaded").exists():
+        found.append("Uploaded videos are not anonymised. Does their actors' consent cover that?")
+        if varied:
+            found.append("Uploaded videos look the same in every display and from every viewpoint.")
     if {"gold", "disagreement"} & set(design.exclude_for):
         found.append("Excluding raters for their judgements inflates recognition and agreement.")
     if not study.pools.filter(simulated=False).exists():

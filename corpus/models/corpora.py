@@ -34,8 +34,8 @@ class Consent(models.IntegerChoices):
     WITHDRAWN = 0, "Withdrawn"
     UNRECORDED = 1, "Not recorded yet"
     LAB = 2, "Use inside the lab"
-    RATING = 3, "Show to raters as an avatar"
-    RELEASE = 4, "Release ratings, features and avatar clips"
+    RATING = 3, "Show their clips to raters"
+    RELEASE = 4, "Release their clips, ratings and features"
     MOTION = 5, "Release the retargeted motion too"
 
 
