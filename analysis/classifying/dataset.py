@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.classifying.labelled import Labelled, labelled_clips
-from analysis.classifying.perceived import perceived_labels
+from analysis.classifying.perceived import Perceived, perceived_in
 from analysis.features.sets import SETS
 from analysis.learning.clips import Clips
 from analysis.learning.scoring import Floats, Progress, Steps
@@ -71,16 +71,13 @@ def features_of(segments: Sequence[int], sets: Sequence[str], progress: Progress
 
 def gather(corpus: Corpus, options: Options, sets: tuple[str, ...], progress: Progress) -> Dataset:
     study = corpus.studies.get(pk=options.study) if options.study else None
-    seen, simulated = perceived_labels(study) if study else ({}, False)
-    perceived = seen if options.labels == "perceived" else None
+    seen = perceived_in(study) if study else Perceived()
+    perceived = seen.labels if options.labels == "perceived" else None
     labelled = labelled_clips(corpus, options.group_by, options.actions, perceived)
     rows = pd.DataFrame(labelled.rows)
-    rows["recognised"] = [
-        float(seen[row.segment] == row.label) if row.segment in seen else np.nan
-        for row in labelled.rows
-    ]
+    rows["recognised"] = [seen.recognised(row.segment, row.label) for row in labelled.rows]
     values = features_of([row.segment for row in labelled.rows], sets, progress)
     clips = Clips(rows, values, sets, labelled.grouping, options.labels)
     read = rows.drop(columns="segment").assign(group=pd.factorize(rows["group"])[0])
     inputs = digest_of(read.to_numpy().tolist())
-    return Dataset(clips, labelled, study, simulated, inputs)
+    return Dataset(clips, labelled, study, seen.simulated, inputs)

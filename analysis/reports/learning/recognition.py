@@ -87,7 +87,7 @@ def _breakdown(clips: Clips, predicted: Indices) -> Section:
     if len(clips.actions) > 1:
         keys.setdefault("action", "action")
     for unit, key in keys.items():
-        rows = [
+        rows: list[list[Any]] = [
             [
                 *(name or "(none)", len(at), len(set(truth[at]))),
                 *(np.mean(truth[at] == predicted[at]), balanced_accuracy(truth[at], predicted[at])),

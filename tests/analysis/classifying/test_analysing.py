@@ -138,6 +138,7 @@ def test_data_selection_keeps_whatever_raters_recognised(trio):
     for vector in sad.vectors.all():
         angry.vectors.filter(feature_set=vector.feature_set).update(values=vector.values)
     run = analysed(trio, "data-selection", trees=30).run
+    assert run.summary["kept"] < 1
     portrayals = run.report["sections"][1]["tables"][0]["rows"]
     dropped = [row[:3] for row in portrayals if not row[-1]]
     assert [trio.actors.first().code, "walk", "anger"] in dropped
