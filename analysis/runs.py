@@ -5,19 +5,17 @@ import json
 from importlib.metadata import version
 from typing import Any
 
-from django.db.models import QuerySet
-
 from analysis.models import Run
 from analysis.reports import building
 from analysis.reports.model import Report, made_up_notice
+from analysis.reports.procedure import procedure
 from analysis.vectors import FEATURES, feature_table
 from corpus.models import Corpus, Segment
 from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Job
 from labs.working import Work
-from studies.design import Design
-from studies.models import Study, Trial
+from studies.models import Study
 from studies.ratings import ratings_of
 
 TREES, SEED = 500, 0
@@ -28,13 +26,10 @@ def digest_of(rows: object) -> str:
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
 
 
-def _scored_ratings(study: Study, simulated: bool) -> QuerySet[Trial]:
-    return ratings_of(study, simulated).exclude(stimulus__segment__emotion=None)
-
-
 def perception_inputs(study: Study, simulated: bool) -> str:
-    ratings = _scored_ratings(study, simulated)
-    return digest_of(list(ratings.values_list("pk", "stimulus__segment__emotion__name")))
+    labels = ("emotion__name", "action__name", "recording__actor__code")
+    fields = ("pk", "participant__exclusion", *(f"stimulus__segment__{name}" for name in labels))
+    return digest_of(list(ratings_of(study, simulated, with_excluded=True).values_list(*fields)))
 
 
 def _labelled_clips(corpus: Corpus) -> list[tuple[Any, ...]]:
@@ -72,13 +67,23 @@ def is_stale(run: Run) -> bool | None:
     return not is_current(run) if run.kind in ("perception", "forest") else None
 
 
-def update_results(study: Study, simulated: bool) -> list[Job]:
-    """Start the analyses whose stored runs are missing or stale."""
-    corpus, started = study.corpus, []
-    stale = not is_current(latest_perception(study, simulated))
-    if stale and _scored_ratings(study, simulated).exists():
-        params = {"study": study.pk, "simulated": simulated}
-        started.append(jobs.enqueue(corpus.lab, "perception", f"Analyse {study}", **params))
+def update_results(
+    study: Study,
+    simulated: bool,
+    reference: str | None = None,
+    merge: list[list[str]] | None = None,
+) -> list[Job]:
+    """Start the analyses whose stored runs are missing or stale.
+
+    The report keeps its last `reference` emotion and emotions to `merge`, unless they are given.
+    """
+    corpus, started, last = study.corpus, [], latest_perception(study, simulated)
+    before = last.settings if last else {"simulated": simulated, "reference": "", "merge": []}
+    given = {"reference": reference, "merge": merge}
+    settings = before | {name: value for name, value in given.items() if value is not None}
+    if (settings != before or not is_current(last)) and ratings_of(study, simulated).exists():
+        title = f"Analyse {study}"
+        started.append(jobs.enqueue(corpus.lab, "perception", title, study=study.pk, **settings))
     if not is_current(latest_forest(corpus)):
         title = f"Train a forest on {corpus}"
         started.append(jobs.enqueue(corpus.lab, "forest", title, corpus=corpus.pk))
@@ -117,19 +122,39 @@ def stored_file(run: Run, name: str) -> str | None:
     return run.file_name(name)
 
 
-def perception_job(work: Work, study: int, simulated: bool) -> None:
-    from analysis.reports.perception import perception_report
-    from analysis.tables import ratings_frame
+def perception_job(
+    work: Work, study: int, simulated: bool, reference: str, merge: list[list[str]]
+) -> None:
+    from analysis import tables
+    from analysis.reports.perception import Basis, perception_report
 
     found = Study.objects.get(pk=study)
-    design = Design.load(found.design)
     # Taken first: a rating that arrives in between then marks the run stale, not complete.
-    inputs = perception_inputs(found, simulated)
-    ratings = ratings_frame(_scored_ratings(found, simulated), design)
-    if ratings.empty:
-        raise InputError("There are no ratings to analyse yet.")
-    report = perception_report(ratings, design, made_up_notice(found.corpus.synthetic, simulated))
-    settings = {"simulated": simulated}
+    design, inputs = found.plan, perception_inputs(found, simulated)
+    everyone = ratings_of(found, simulated, with_excluded=True)
+    frame = tables.ratings_frame(everyone, design, texts=True)
+    excluded = set(
+        everyone.exclude(participant__exclusion="").values_list("participant", flat=True)
+    )
+    unnamed = found.corpus.actors.filter(name="").values_list("code", flat=True)
+    frame["actor"] = frame["actor"].mask(frame["actor"].isin(list(unnamed)))
+    ratings = tables.as_ratings(frame, design)
+    valid = ratings.where(~frame["rater"].isin(excluded))
+    features = tables.shown_features(valid.frame["clip"].unique().tolist(), work.progress)
+    basis = Basis(
+        valid,
+        with_excluded=ratings,
+        raters=tables.demographics_frame(ratings_of(found, simulated), design),
+        features=features,
+        playable=True,
+        procedure=procedure(design, len(excluded), frame["pool"].nunique(), features is not None),
+        reference=reference,
+        merge=merge,
+        seed=SEED,
+    )
+    made_up = made_up_notice(found.corpus.synthetic, simulated)
+    report = perception_report(basis, f"Perception report: {found}", made_up, work.progress)
+    settings = {"simulated": simulated, "reference": reference, "merge": merge}
     run = Run(corpus=found.corpus, study=found, kind="perception", settings=settings, inputs=inputs)
     store(run, report)
 

@@ -20,3 +20,30 @@ def class_scores(counts: pd.DataFrame) -> pd.DataFrame:
     hits, clips = pd.Series(np.diag(square), counts.index), counts.sum(axis=1)
     scores = {"recall": hits / clips, "precision": hits / square.sum(axis=0)}
     return pd.DataFrame({"clips": clips, "hits": hits, **scores})
+
+
+def unbiased_hit_rates(counts: pd.DataFrame) -> pd.DataFrame:
+    """Wagner's (1993) recall times precision, and its value if answers ignored the clips."""
+    square = counts.reindex(columns=counts.index, fill_value=0)
+    shown, given, total = counts.sum(axis=1), square.sum(axis=0), counts.to_numpy().sum()
+    unbiased = (np.diag(square) ** 2 / (shown * given)).fillna(0)
+    return pd.DataFrame({"unbiased": unbiased, "chance": shown * given / total**2})
+
+
+def named_confusions(counts: pd.DataFrame, choices: list[str]) -> pd.DataFrame:
+    """The pairs that are confused, most first, with their kind (Fourati 9.4.1).
+
+    A label is confused with another that it gets more often than an even guess would give it,
+    and strongly so if more often than its own.
+    """
+    shares = counts.div(counts.sum(axis=1), axis=0).reindex(choices, columns=choices).to_numpy()
+    above = shares > 1 / len(choices)
+    rows = []
+    for a, b in zip(*np.nonzero(above), strict=True):
+        back = shares[b, a]
+        if a != b and not (above[b, a] and (back, b) > (shares[a, b], a)):
+            strength = "strong" if shares[a, b] > shares[a, a] else "weak"
+            kind = f"{strength}, {'two-way' if above[b, a] else 'one-way'}"
+            rows.append((choices[a], choices[b], shares[a, b], back, kind))
+    found = pd.DataFrame(rows, columns=["intended", "given", "share", "back", "kind"])
+    return found.sort_values("share", ascending=False, kind="stable", ignore_index=True)

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.perception.labels import NONE, TIE, most_perceived
+from analysis.perception.labels import NONE, TIE, consensus, soft_labels
 from analysis.releases.rule import Rule
-from analysis.reports.perception import emotion_shares
+from analysis.tables import as_ratings
 from analysis.vectors import FEATURES, feature_table
 from studies.design import Design
 
@@ -65,31 +65,42 @@ def sheets_of(
 
 
 def _labels(ratings: pd.DataFrame, clips: pd.DataFrame, design: Design, rule: Rule) -> Sheet:
-    shares = emotion_shares(ratings, design)
-    frame = clips.assign(
-        ratings=ratings["clip"].value_counts(),
-        perceived=most_perceived(shares),
-        agreement=shares.max(axis=1),
-    )
-    frame["validated"] = (
-        (frame["perceived"] == frame["intended"])
-        & (frame["ratings"] >= rule.min_ratings)
-        & (frame["agreement"] >= rule.min_agreement)
-    )
+    frame = clips.assign(ratings=ratings["clip"].value_counts())
+    frame["validated"] = frame["ratings"] >= rule.min_ratings
     fields = [
         _CLIP,
         _field("actor", "string", "The actor's public code"),
         _field("intended", "string", "The emotion that the actor was to express"),
         _field("action", "string", "What the actor did"),
         _field("ratings", "integer", "How many rated the clip"),
-        _field("perceived", "string", f"The emotion most often rated above 3, {TIE} or {NONE}"),
-        _field("agreement", "number", "The share of raters who perceived that emotion"),
-        _field("validated", "boolean", f"The clip passes the rule: {rule}"),
     ]
-    for label, column in design.emotion_scales.items():
-        name = column.replace("emotion_", "share_", 1)
-        frame[name] = shares[label]
-        fields.append(_field(name, "number", f"The share of raters who perceived {label}"))
+    # In the order of arrival, which decides the first ratings of an adaptive study.
+    given = as_ratings(ratings.sort_index(), design)
+    if given.label and design.label_question:
+        found, shares = consensus(given, given.label), soft_labels(given, given.label)
+        frame = frame.assign(
+            **{name: found[name] for name in ("perceived", "agreement", "confidence")}
+        )
+        frame["validated"] &= frame["perceived"] == frame["intended"]
+        frame["validated"] &= frame["agreement"] >= rule.min_agreement
+        raters = f"the first {given.first} raters" if given.first else "raters"
+        fields += [
+            _field("perceived", "string", f"The emotion most often perceived, {TIE} or {NONE}"),
+            _field("agreement", "number", f"The share of {raters} who perceived that emotion"),
+            _field(
+                "confidence", "number", "The probability that it would lead among endless raters"
+            ),
+            _field("validated", "boolean", f"The clip passes the rule: {rule}"),
+        ]
+        for column, label in design.label_question.items:
+            name = column.replace(design.label_key, "share", 1)
+            frame[name] = shares[label]
+            fields.append(_field(name, "number", f"The share of {raters} who perceived {label}"))
+    else:
+        frame["validated"] = False
+        fields.append(
+            _field("validated", "boolean", "Never, as raters were not asked for emotions")
+        )
     description = "Each rated clip, with its intended and perceived emotion"
     return Sheet("labels", description, frame, [*fields, _SYNTHETIC, _SIMULATED], ["clip"])
 
@@ -99,6 +110,8 @@ def _ratings(ratings: pd.DataFrame, design: Design) -> Sheet:
         _field("rater", "string", "The rater's code in this release"),
         _CLIP,
         _field("position", "integer", "The clip's place in the rater's session, from 1"),
+        _field("pool", "string", "The source of raters"),
+        *(_field(each.name, "string", f"The condition's {each.name}") for each in design.factors),
         *(_field(column.name, column.type, column.description) for column in design.columns()),
         _SYNTHETIC,
         _SIMULATED,

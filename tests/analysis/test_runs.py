@@ -27,10 +27,7 @@ def test_people_and_simulated_raters_are_counted_apart(study):
         [4, 0, 0, 0],
         [4, 0, 0, 0],
     ]
-    assert (people.report["summary"]["accuracy"], simulated.report["summary"]["accuracy"]) == (
-        0.5,
-        1,
-    )
+    assert (people.summary["accuracy"], simulated.summary["accuracy"]) == (0.5, 1)
     assert "simulated raters" in files.path(simulated.file_name("confusion.svg")).read_text()
     assert "simulated" not in files.path(people.file_name("confusion.svg")).read_text()
 
@@ -41,7 +38,7 @@ def test_results_are_kept_until_a_label_changes(study):
     assert runs.latest_forest(study.corpus).report["summary"]["grouped_by"] == "actor"
     assert runs.update_results(study, False) == []
     relabel(study.corpus, {Segment.objects.first(): {"emotion": r"$\oops$ <b>"}})
-    figure = files.path(analysed(study, False).file_name("confusion.svg")).read_text()
+    figure = files.path(analysed(study, False).file_name("cue-profiles.svg")).read_text()
     assert r"$\oops$ &lt;b&gt;" in figure
 
 
