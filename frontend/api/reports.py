@@ -6,11 +6,13 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.pagination import CursorPagination
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from analysis import runs
@@ -18,9 +20,12 @@ from analysis.models import Run
 from analysis.reports.building import file_names
 from analysis.reports.model import Report
 from frontend.console.reports.showing import send_file
-from frontend.lookup import user_of
+from frontend.lookup import found, user_of
 from frontend.templating import public_url
 from labs.access import visible
+from labs.models import Job
+from studies.models import Study
+from studies.ratings import ratings_of
 
 
 class RunFileSerializer(serializers.Serializer[dict[str, Any]]):
@@ -85,7 +90,62 @@ class Runs(ReadOnlyModelViewSet[Run]):
         return send_file(request, self.get_object(), name)
 
 
+class ReportChoicesSerializer(serializers.Serializer[dict[str, Any]]):
+    simulated = serializers.BooleanField(default=False, help_text="Of simulated raters, not people")
+    reference = serializers.CharField(required=False, allow_blank=True, max_length=200)
+    merge = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField(max_length=200), min_length=2),
+        required=False,
+        max_length=30,
+    )
+
+
+class ReportJobSerializer(serializers.ModelSerializer[Job]):
+    class Meta:
+        model = Job
+        fields = ("id", "state", "done", "total", "error")
+
+
+class ReportStateSerializer(serializers.Serializer[dict[str, Any]]):
+    job = ReportJobSerializer(allow_null=True)
+    run = RunDetailSerializer(allow_null=True)
+
+
+class StudyReport(APIView):
+    """A study's newest perception report, which says if it is stale, and its newest job."""
+
+    def _state(self, study: Study, simulated: bool, status: int) -> Response:
+        jobs = Job.objects.filter(
+            kind="perception", params__study=study.pk, params__simulated=simulated
+        )
+        state = {"job": jobs.order_by("pk").last(), "run": runs.latest_perception(study, simulated)}
+        return Response(
+            ReportStateSerializer(state, context={"request": self.request}).data, status
+        )
+
+    @extend_schema(
+        parameters=[OpenApiParameter("simulated", bool)], responses=ReportStateSerializer
+    )
+    def get(self, request: Request, pk: int) -> Response:
+        study = found(request, Study, pk)
+        asked = ReportChoicesSerializer(data=request.query_params.dict())
+        asked.is_valid(raise_exception=True)
+        return self._state(study, asked.validated_data["simulated"], 200)
+
+    @extend_schema(request=ReportChoicesSerializer, responses={202: ReportStateSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Start a report, unless the last one is current. Follow it with GET."""
+        study = found(request, Study, pk)
+        asked = ReportChoicesSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        if not ratings_of(study, asked.validated_data["simulated"]).exists():
+            raise serializers.ValidationError("There are no ratings to analyse yet.")
+        runs.update_results(study, **asked.validated_data)
+        return self._state(study, asked.validated_data["simulated"], 202)
+
+
 urls = [
+    path("studies/<int:pk>/report/", StudyReport.as_view(), name="study-report"),
     path("runs/", Runs.as_view({"get": "list"}, detail=False), name="run-list"),
     path("runs/<int:pk>/", Runs.as_view({"get": "retrieve"}, detail=True), name="run-detail"),
     path(

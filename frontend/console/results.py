@@ -6,6 +6,7 @@ from django.urls import path
 
 from analysis import runs
 from frontend.console.jobs import jobs_of
+from frontend.console.reports.forms import ChoicesForm
 from frontend.console.reports.showing import shown_run
 from frontend.lookup import found
 from labs.models import Job
@@ -23,10 +24,13 @@ def raters_shown(request: HttpRequest, study: Study) -> dict[str, bool]:
 def results(request: HttpRequest, pk: int) -> HttpResponse:
     study = found(request, Study, pk)
     raters = raters_shown(request, study)
-    if request.method == "POST":
-        runs.update_results(study, raters["simulated"])
-        return redirect(request.get_full_path())
     perception = runs.latest_perception(study, raters["simulated"])
+    before = perception.settings if perception else {"reference": "", "merge": []}
+    initial = {**before, "merge": ", ".join(map(" + ".join, before["merge"]))}
+    form = ChoicesForm(request.POST if "reference" in request.POST else None, initial=initial)
+    if request.method == "POST" and not form.errors:
+        runs.update_results(study, raters["simulated"], **getattr(form, "cleaned_data", {}))
+        return redirect(request.get_full_path())
     forest = runs.latest_forest(study.corpus)
     latest = (
         jobs_of(request).filter(kind="perception", params__study=pk).first(),
@@ -35,6 +39,7 @@ def results(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "study": study,
         "raters": raters,
+        "form": form,
         "perception": perception and shown_run(perception),
         "forest": forest and shown_run(forest),
         "stale": not runs.is_current(forest)

@@ -1,2 +1,2 @@
-HANDLERS: dict[str, str] = {}
+HANDLERS = {"imported-ratings": "analysis.imported.report_job"}
 FOLLOWERS: dict[str, tuple[str, str]] = {}

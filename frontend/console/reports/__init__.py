@@ -1,5 +1,5 @@
 """Reports, and the perception analyses behind them."""
 
-from frontend.console.reports import showing
+from frontend.console.reports import imported, showing
 
-urls = [*showing.urls]
+urls = [*imported.urls, *showing.urls]
