@@ -1,4 +1,4 @@
-"""Ratings from elsewhere, as a job. The report is kept; the sheet, which may name raters, is not."""
+"""Ratings from elsewhere, as a job. The sheet may name raters, so only its report is kept."""
 
 from analysis import runs
 from analysis.models import Run

@@ -103,7 +103,7 @@ def demographics_frame(ratings: QuerySet[Trial], design: Design) -> pd.DataFrame
 
 
 def shown_features(stimuli: list[int], progress: Callable[[int, int], None]) -> pd.DataFrame | None:
-    """The features of each stimulus's motion as raters saw it; of a joined one, its trials' mean."""
+    """Of each stimulus's motion as raters saw it; of a joined one, the mean of its trials."""
     rows = {}
     found = Stimulus.objects.select_related("corpus", "segment__recording").in_bulk(stimuli)
     with files.saving() as draft_of:

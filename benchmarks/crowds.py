@@ -82,7 +82,7 @@ class Crowd:
             (self.actor_emotion, actor * self.emotions + emotion),
             (1, np.arange(len(frame))),
         )
-        return np.sum([random.normal(0, sd, of.max() + 1)[of] for sd, of in sources], axis=0)
+        return np.asarray(sum(random.normal(0, sd, of.max() + 1)[of] for sd, of in sources))
 
     def emilya(self, seed: int = 0) -> Ratings:
         """Answers to Emilya's sixteen five-point scales."""

@@ -105,7 +105,7 @@ def spearman_brown(single: ArrayLike, raters: ArrayLike) -> Floats:
     """The reliability of a mean of so many ratings."""
     one, many = np.asarray(single, float), np.asarray(raters, float)
     whole = 1 + (many - 1) * one
-    return many * one / np.where(whole > TINY, whole, np.nan)
+    return np.asarray(many * one / np.where(whole > TINY, whole, np.nan))
 
 
 def icc(values: ArrayLike, clips: pd.Series, raters: pd.Series | None = None) -> dict[str, float]:
@@ -136,7 +136,7 @@ def icc(values: ArrayLike, clips: pd.Series, raters: pd.Series | None = None) ->
                 [size - of_clips, size - of_raters, size - 1],
             ]
             squares = [between, (np.bincount(rater, given) ** 2 / load).sum(), total]
-            parts = np.linalg.lstsq(expected, squares)[0]
+            parts = np.linalg.lstsq(np.array(expected, float), squares)[0]
             parts[2] = max(parts[2], 0)
             for model, whole in (("2", parts.sum()), ("3", parts[0] + parts[2])):
                 single[model] = min(parts[0] / whole, 1) if whole > TINY * total else np.nan

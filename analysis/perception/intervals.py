@@ -85,7 +85,7 @@ class Estimates:
         with np.errstate(all="ignore"):
             if len(variances) == 3:
                 shown, rater, both = variances
-                variance = np.maximum(shown + rater - both, np.minimum(shown, rater))
+                variance = np.maximum(shown + rater - both, np.maximum(shown, rater))
                 parts = (part**2 / df for part, df in zip(variances[:2], freedoms, strict=False))
                 freedom = np.fmax(variance**2 / sum(parts), np.minimum(*freedoms[:2]))
                 # A part that is small by luck must not be taken for a well-known one.

@@ -45,7 +45,7 @@ def multinomial(
             f"and “{classes[truth.sum(axis=0).argmin()]}” has {truth.sum(axis=0).min():.0f}."
         )
     spread = table.std().to_numpy()
-    design = np.column_stack([np.ones(len(table)), ((table - table.mean()) / spread).fillna(0)])
+    design = np.column_stack([np.ones(len(table)), (table - table.mean()).div(spread).fillna(0)])
     if np.linalg.matrix_rank(design) < design.shape[1]:
         raise Unanswerable("Some scales only repeat others, so their effects cannot be told apart.")
     model = MNLogit(truth, design)

@@ -35,6 +35,7 @@ COLUMNS = {
 MOST_LABELS, MOST_SCALES, MOST_VOTES = 60, 100, 2_000_000
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "\u2013", "\u2014", "."}
 _DONT_KNOW = {"dontknow", "idontknow", "donotknow", "idonotknow", "dk", "notsure", "unsure"}
+_POINTS: dict[Kind, range] = {"multiple": range(2), "agreement": range(1, 6)}
 _TICKS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 _BOOKKEEPING = re.compile(
     r"(^|[\W_])(id|rt|time|timestamp|trial|order|position|index|block|duration)($|[\W_])"
@@ -79,7 +80,7 @@ def _numbers(heading: str, cells: pd.Series, wanted: bool = False) -> pd.Series 
     if not wanted and (texts.empty or wrong.sum() > cells.notna().sum() / 2):
         return None
     if wrong.any():
-        line = wrong.idxmax()
+        line = int(wrong.index[wrong][0])
         raise InputError(
             f"line {line}: '{cells[line]}' under '{heading}' is no number: correct or empty it"
         )
@@ -94,10 +95,11 @@ def _frame(known: dict[str, pd.Series]) -> pd.DataFrame:
     for column in (c for c in ("intended", "actor", "action") if c in frame):
         first = frame.groupby("stimulus")[column].transform("first")
         if (odd := frame[column].notna() & (frame[column] != first)).any():
-            line = odd.idxmax()
+            line = int(odd.index[odd][0])
             raise InputError(
-                f"line {line}: stimulus '{frame['stimulus'][line]}' has '{frame[column][line]}' as its "
-                f"{column}, but '{first[line]}' further up: give each stimulus a name of its own"
+                f"line {line}: stimulus '{frame['stimulus'][line]}' has '{frame[column][line]}' as "
+                f"its {column}, but '{first[line]}' further up: give each stimulus a name of its "
+                "own"
             )
         frame[column] = first
     return frame.rename(columns={"stimulus": "clip"})
@@ -239,7 +241,7 @@ def _sheet(
         raise InputError("there are no answers in any row")
     label = _chosen(frame, intended) if "response" in frame else None
     given = frame[[f"answer:{heading}" for heading in emotions.values()]].stack().dropna()
-    for kind, points in dict[Kind, range](multiple=range(2), agreement=range(1, 6)).items():
+    for kind, points in _POINTS.items():
         if emotions and not label and given.isin(points).all():
             columns = {emotion: f"answer:{heading}" for emotion, heading in emotions.items()}
             _check_options(list(columns), intended)

@@ -43,7 +43,7 @@ class Table:
             own.get(column, by_kind.get(dtype.kind, ""))
             for column, dtype in zip(columns, flat.dtypes, strict=True)
         ]
-        rows = flat.to_numpy(object, na_value=None).tolist()
+        rows = flat.astype(object).where(flat.notna(), None).to_numpy().tolist()
         return cls(name, caption, columns, rows, specs, note, unfolded)
 
 

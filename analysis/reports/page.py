@@ -111,7 +111,10 @@ def contents(sections: list[Section]) -> str:
 
 
 def provenance(report: Report) -> str:
-    facts = (f"{key.replace('_', ' ')}: {value}" for key, value in report.provenance.items())
+    given = (
+        (key, value) for key, value in report.provenance.items() if value not in ("", [], None)
+    )
+    facts = (f"{key.replace('_', ' ')}: {value}" for key, value in given)
     return f'<p class="help provenance">{escape(" · ".join(facts))}</p>'
 
 

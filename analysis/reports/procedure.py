@@ -11,8 +11,8 @@ _ALLOCATIONS = {
 
 def procedure(design: Design, excluded: int, pools: int, rendered: bool) -> str:
     text = (
-        f"Raters, who confirmed that they were {design.minimum_age} or older, were each given up to "
-        f"{design.clips_per_rater} clips, {_ALLOCATIONS[design.allocation]}, in a random order."
+        f"Raters, who confirmed that they were {design.minimum_age} or older, were each given up "
+        f"to {design.clips_per_rater} clips, {_ALLOCATIONS[design.allocation]}, in a random order."
     )
     if rendered:
         size = "{width} by {height} pixels and {rate:g} frames a second".format(**design.style)
@@ -24,9 +24,11 @@ def procedure(design: Design, excluded: int, pools: int, rendered: bool) -> str:
         text += f" The {factor.name} varied {how} raters ({', '.join(factor.levels)})."
     if design.instructed_checks or design.catch_clips:
         text += (
-            f" Attention was checked by instructed responses ({design.instructed_checks}) and catch "
-            f"clips ({design.catch_clips}); failing {design.failures_to_exclude} excluded a rater."
+            f" Attention was checked by instructed responses ({design.instructed_checks}) and "
+            f"catch clips ({design.catch_clips}); failing {design.failures_to_exclude} excluded a "
+            "rater."
         )
     if design.exclude_for:
         text += f" Raters were excluded if flagged for: {', '.join(design.exclude_for)}."
-    return f"{text} Of those who finished, {excluded or 'none'} {'was' if excluded < 2 else 'were'} excluded."
+    verb = "was" if excluded < 2 else "were"
+    return f"{text} Of those who finished, {excluded or 'none'} {verb} excluded."

@@ -21,7 +21,7 @@ def analysed(study, simulated):
 
 def test_people_and_simulated_raters_are_counted_apart(study):
     factories.fill(study.pools.get(), perceive=lambda _: ["anger"])
-    factories.fill(designing.open_pool(study, "Pilot", simulated=True))
+    factories.fill(designing.pilot_pool(study))
     people, simulated = analysed(study, False), analysed(study, True)
     assert people.report["sections"][0]["figures"][0]["data"]["counts"] == [
         [4, 0, 0, 0],

@@ -111,7 +111,7 @@ def panels(labels: list[str], panels: list[dict[str, Any]]) -> Canvas:
                 texts[place] += f"\n{textwrap.fill(end, 11)}"
             axes.set_xticks(points, texts, fontsize=7.5)
         else:
-            axes.xaxis.set_major_locator(MaxNLocator(4))
+            axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     _legend(canvas, first)
     return canvas
 

@@ -58,4 +58,5 @@ def perception_report(
                 progress(done, len(_SECTIONS))
             written = write(basis) or []
             sections += written if isinstance(written, list) else [written]
+    sections[0].text = f"{methods.sample(basis)}. {sections[0].text}"
     return Report(title, sections, plain(basis.summary), made_up, {"seed": basis.seed})

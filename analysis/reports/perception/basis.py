@@ -130,11 +130,14 @@ def long_table(found: Estimates, rows: list[str], columns: list[str], *names: st
     return pd.DataFrame({name: each.ravel() for name, each in values.items()}, index)
 
 
+def interval(found: Estimates, spec: str) -> str:
+    low, high = found.low.item(), found.high.item()
+    return f" (95% CI {low:{spec}} to {high:{spec}})" if low == low else ""
+
+
 def stated(found: Estimates, spec: str = ".1%") -> str:
     """A single estimate, with its interval if it has one."""
-    value, low, high = (float(each.item()) for each in (found.value, found.low, found.high))
-    interval = f" (95% CI {low:{spec}} to {high:{spec}})" if low == low else ""
-    return f"{value:{spec}}{interval}"
+    return f"{found.value.item():{spec}}{interval(found, spec)}"
 
 
 def listed(items: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """Who rated, and the methods paragraph."""
 
+import numpy as np
 import pandas as pd
 
 from analysis.perception.intervals import FEWEST_ACTORS, rates
@@ -56,8 +57,8 @@ def raters(basis: Basis) -> Section | None:
             texts = texts[texts != ""]
             if len(texts):
                 section.text += f" The commonest free labels: {_commonest(texts)}."
-                by_row = texts.groupby(codes[texts.index])
-                lines = [[rows[code], _commonest(each)] for code, each in by_row if code >= 0]
+                by_row = texts.groupby(np.array([*rows, None])[codes[texts.index]])
+                lines = [[row, _commonest(each)] for row, each in by_row]
                 section.tables.append(
                     Table("free-labels", "Free labels", ["Intended", "Commonest"], lines, ["", ""])
                 )
@@ -67,20 +68,26 @@ def raters(basis: Basis) -> Section | None:
 def _asked(question: Question) -> str:
     count = counted(len(question.columns), "option")
     return {
-        "agreement": f"{count} on five-point agreement scales",
+        "agreement": f"ratings of {count} on five-point agreement scales",
         "single": f"one of {count}",
         "multiple": f"any of {count}",
     }[question.kind] + f" (“{question.name}”)"
 
 
-def methods(basis: Basis) -> Section:
-    given, clips = basis.given, basis.clips
-    each = given.frame["clip"].value_counts()
+def sample(basis: Basis) -> str:
+    given = basis.given
     who = (
         counted(given.frame["rater"].nunique(), "rater")
         if given.has("rater")
         else "Unidentified raters"
     )
+    ratings, clips = counted(len(given.frame), "rating"), counted(len(basis.clips), "clip")
+    return f"{who} gave {ratings} of {clips}"
+
+
+def methods(basis: Basis) -> Section:
+    given, clips = basis.given, basis.clips
+    each = given.frame["clip"].value_counts()
     nouns = {"actor": "actor", "intended": "intended emotion", "action": "action"}
     covering = listed(
         counted(clips[c].nunique(), noun) for c, noun in nouns.items() if given.has(c)
@@ -96,14 +103,15 @@ def methods(basis: Basis) -> Section:
         else f"{each.min()} to {each.max()} (median {each.median():g})"
     )
     text = (
-        f"{who} gave {counted(len(given.frame), 'rating')} of {counted(len(clips), 'clip')}"
-        f"{covering and f', which cover {covering}'}. Ratings a clip: {spread}. Each rating was of "
-        f"{listed(asked)}. {basis.procedure} {' '.join(basis.remarks)}"
+        f"{sample(basis)}"
+        f"{covering and f', which cover {covering}'}. Ratings a clip: {spread}. Each rating asked "
+        f"for {listed(asked)}. {basis.procedure} {' '.join(basis.remarks)}"
     )
     if repeats := len(basis.ratings.frame) - len(basis.once.frame):
         text += (
-            f" {counted(repeats, 'rating')} repeat a rater and clip. They count in means and rates, "
-            "whose intervals allow for it; agreement and reliability use each rater's first answer."
+            f" {counted(repeats, 'rating')} repeat a rater and clip. They count in means and "
+            "rates, whose intervals allow for it; agreement and reliability use each rater's "
+            "first answer."
         )
     basis.summary["repeated_pairs"] = repeats
     if given.first:
@@ -118,18 +126,23 @@ def methods(basis: Basis) -> Section:
             text += "In hit rates it has one vote, shared equally among the emotions perceived. "
         text += (
             "A rating that perceived none, such as “don't know”, counts as a miss; “don't know” is "
-            "left out of means and agreement. A clip's label is the emotion most often perceived, and "
-            "a tie counts as a miss. The unbiased hit rate is Wagner's (1993), on the pooled matrix."
+            "left out of means and agreement. A clip's label is the emotion most often perceived, "
+            "and a tie counts as a miss. The unbiased hit rate is Wagner's (1993), on the pooled "
+            "matrix."
         )
     with_raters = len(basis.clusters.ways) > 1
     sampled = ["raters"] * with_raters + ["clips"] + ["actors"] * basis.clusters.by_actor
     text += (
         f"\n\nIntervals are at 95%, and treat {listed(sampled)} as samples, by cluster-robust "
-        "variances with a correction for few clusters. Rates have Wilson intervals at the effective "
-        "sample size. An interval is left out where the data cannot give one."
+        "variances with a correction for few clusters. Rates have Wilson intervals at the "
+        "effective sample size. An interval is left out where the data cannot give one."
     )
     if with_raters and given.label:
         text += " Intervals on shares of clips take each clip's panel as given."
     if not basis.clusters.by_actor:
         text += f" As fewer than {FEWEST_ACTORS} actors are named, they hold for these actors only."
-    return Section("Methods", text)
+    if "reference" in basis.summary:
+        text += (
+            " Regressions are multinomial logistic, on single ratings, with errors clustered alike."
+        )
+    return Section("Methods", " ".join(filter(None, text.split(" "))))

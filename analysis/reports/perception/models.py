@@ -41,8 +41,8 @@ def regressions(basis: Basis) -> Section | None:
             continue
         holm = adjusted(fit.slopes.p)
         section.text += (
-            f"\n\nOn the {task} ({fit.rows:,} ratings), {(holm < 0.05).sum()} of {holm.size} slopes "
-            "differ from zero after Holm's correction."
+            f"\n\nOn the {task} ({fit.rows:,} ratings), {(holm < 0.05).sum()} of {holm.size} "
+            "slopes differ from zero after Holm's correction."
             + f" Left out, as they never vary: {listed(fit.constant)}."
             * bool(fit.constant)
         )
@@ -114,8 +114,9 @@ def from_cues(basis: Basis) -> Section | None:
         if target == "Intended":
             clips["by_cues"] = right.astype(float)
             section.text = (
-                f"From a clip's mean ratings, a multinomial model that never saw its {apart} names the "
-                f"intended emotion of {stated(found)} of clips."
+                f"From a clip's mean ratings, a multinomial model that never saw its {apart} names "
+                f"the intended emotion of {stated(found)} of clips. Chance is "
+                f"{1 / truth.nunique():.1%}."
             )
             counts = confusion(truth, predicted, sorted(set(truth)))
             section.figures.append(confusion_figure("confusion-of-cues", counts, "Predicted"))
@@ -128,11 +129,12 @@ def from_cues(basis: Basis) -> Section | None:
             "95% to",
             "Balanced",
             "Its chance",
-            "Thesis's way",
+            "Fourati's way",
         ]
         note = (
-            "The thesis classifies single ratings in three random folds, so the same clips and actors "
-            "are on both sides. Unless chosen, the merged pairs are those that raters confused most."
+            "Fourati classifies single ratings in three random folds, so the same clips and actors "
+            "are on both sides. Unless chosen, the merged pairs are those that raters confused "
+            "most."
         )
         formats = ["", ",d", *[".1%"] * 6]
         section.tables.append(
@@ -167,8 +169,9 @@ def side_by_side(basis: Basis) -> Section | None:
     overall = (f"{name.lower()} {stated(rates(right[name], clusters))}" for name in names)
     section = Section(
         title,
-        f"Clips named rightly, of the same {len(clips):,}: {listed(overall)}. The models learnt from "
-        "the rated clips of other actors only; the forest had the features of the motion as shown.",
+        f"Clips named rightly, of the same {len(clips):,}: {listed(overall)}. The models learnt "
+        "from the rated clips of other actors only; the forest had the features of the motion as "
+        "shown.",
     )
     for column in ("intended", "action"):
         codes, rows = grouped(clips, column)
@@ -224,8 +227,9 @@ def features(basis: Basis) -> Section | None:
     real = pairs[pairs["q"] < 0.05]
     section.text = (
         f"Of {len(pairs):,} correlations between features of the motion as shown and clips' mean "
-        f"answers, {len(real):,} pass a false discovery rate of 5%. On {apart}s that it never saw, a "
-        f"ridge regression on all features predicts {fit.idxmax()} best, with an R² of {fit.max():.2f}."
+        f"answers, {len(real):,} pass a false discovery rate of 5%. On {apart}s that it never saw, "
+        f"a ridge regression on all features predicts {fit.idxmax()} best, with an R² of "
+        f"{fit.max():.2f}."
     )
     series = [{"name": "Predicted from features", "values": fit.clip(lower=0)}]
     series.append({"name": "The raters' ceiling", "values": pd.Series(ceiling).clip(lower=0)})
@@ -250,7 +254,7 @@ def features(basis: Basis) -> Section | None:
         section.figures.append(
             Figure("rated-and-measured", "panels", caption, {"labels": rows, "panels": panels})
         )
-    table = best[["feature", "rho", "q"]].assign(**{"Held-out R²": fit, "Ceiling": ceiling})
+    table = best[["feature", "rho", "q"]].assign(**{"Held-out R²": fit}).assign(Ceiling=ceiling)
     table = table.rename(columns={"feature": "Closest feature"}).rename_axis("Answer")
     pairs = pairs.rename(
         columns={"rated": "Answer", "feature": "Feature", "low": "95% from", "high": "95% to"}

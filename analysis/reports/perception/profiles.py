@@ -110,8 +110,8 @@ def contrasts(basis: Basis) -> Section | None:
                 a, b = (answers[side == s].groupby(shown[side == s]).mean() for s in (0, 1))
                 alike = pd.Series(correlations(a.to_numpy(), b.to_numpy())).median()
                 texts += [
-                    f"On the {counted(len(a), 'clip')} that {levels[first]} and {levels[second]} both "
-                    f"rated, their mean answers correlate at a median r of {alike:.2f}."
+                    f"On the {counted(len(a), 'clip')} that {levels[first]} and {levels[second]} "
+                    f"both rated, their mean answers correlate at a median r of {alike:.2f}."
                 ] * bool(alike == alike)
         if basis.scored:
             emotion, rows = grouped(frame, "intended")

@@ -13,6 +13,7 @@ from analysis.reports.perception.basis import (
     Basis,
     counted,
     grouped,
+    interval,
     listed,
     long_table,
     stated,
@@ -35,8 +36,8 @@ def by_clip(basis: Basis) -> Section | None:
     basis.summary |= {"accuracy": accuracy.value.item(), "balanced_accuracy": balanced}
     text = (
         f"The emotion most often perceived was the intended one for {accuracy.value.item():.0%} of "
-        f"the clips: {stated(accuracy)} of {len(clips):,}. With each emotion weighted alike that is "
-        f"{balanced:.1%}, where chance is {chance:.1%}. No clip is filtered out, and ties "
+        f"the clips{interval(accuracy, '.0%')}. With each emotion weighted alike that is "
+        f"{balanced:.0%}, where chance is {chance:.1%}. No clip is filtered out, and ties "
         f"({counts[labels.TIE].sum():,}) count as misses."
     )
     if left := len(basis.clips) - len(clips):
@@ -76,6 +77,8 @@ def by_rating(basis: Basis) -> Section | None:
     frame, kept = basis.frame, basis.hits.notna()
     counts = labels.votes(basis.seen)[kept].groupby(frame["intended"][kept].to_numpy()).sum()
     counts = counts.reindex(basis.counts.index)
+    if not counts[labels.NONE].any():
+        counts = counts.drop(columns=labels.NONE)
     codes, names = counts.index.get_indexer(pd.Index(frame["intended"])), list(counts.index)
     overall, each = (
         rates(basis.hits, basis.clusters),
@@ -90,7 +93,8 @@ def by_rating(basis: Basis) -> Section | None:
     text = (
         f"The hit rate of single ratings is {stated(overall)}, where chance is {chance:.1%}. The "
         "unbiased hit rate, which gives no credit for overusing an answer, averages "
-        f"{unbiased['unbiased'].mean():.1%} against a chance level of {unbiased['chance'].mean():.1%}."
+        f"{unbiased['unbiased'].mean():.1%} against a chance level of "
+        f"{unbiased['chance'].mean():.1%}."
     )
     if unsure := [name for name, low in zip(names, each.low[:, 0], strict=True) if low <= chance]:
         text += f" The interval does not lie above chance for {listed(unsure)}."
@@ -126,7 +130,7 @@ def by_rating(basis: Basis) -> Section | None:
 def by_action_and_actor(basis: Basis) -> Section | None:
     if not basis.scored:
         return None
-    section, clips = Section("By action and actor", ""), basis.clips.dropna(subset="right")
+    section, clips = Section("", ""), basis.clips.dropna(subset="right")
     for column in ("action", "actor"):
         codes, names = grouped(basis.frame, column)
         if len(names) < 2:
@@ -139,6 +143,7 @@ def by_action_and_actor(basis: Basis) -> Section | None:
         recall = clips.pivot_table("right", column, "intended")
         if recall.empty:
             continue
+        section.title += f" and {column}" if section.title else f"By {column}"
         section.text += (
             f"By {column}, the hit rate runs from {rate.min():.0%} ({rate.idxmin()}) to "
             f"{rate.max():.0%} ({rate.idxmax()}). "

@@ -71,8 +71,9 @@ def _cronbach(basis: Basis, section: Section) -> None:
         return
     for task, values in alphas.items():
         section.text += (
-            f"\n\nFor “{task}”, Cronbach's alpha per clip has a median of {values.median():.2f}, and "
-            f"reaches {agreement.ACCEPTABLE} in {(values >= agreement.ACCEPTABLE).mean():.0%} of clips."
+            f"\n\nFor “{task}”, Cronbach's alpha per clip has a median of {values.median():.2f}, "
+            f"and reaches {agreement.ACCEPTABLE} in {(values >= agreement.ACCEPTABLE).mean():.0%} "
+            "of clips."
         )
     codes, rows = grouped(basis.clips, "intended")
     found = means(alphas.reindex(basis.clips.index), Clusters.of(basis.clips), codes, len(rows))
@@ -98,8 +99,8 @@ def _growth(basis: Basis, scales: pd.DataFrame) -> Section:
         growth = growth.dropna(axis=1, how="all").rename_axis("Raters")
         if len(growth) > 1:
             section.text += (
-                "Smaller panels were drawn from each clip's raters. A tie counts as no label, which "
-                "is why an even panel can do worse than the odd one before it. "
+                "Smaller panels were drawn from each clip's raters. A tie counts as no label, "
+                "which is why an even panel can do worse than the odd one before it. "
             )
             series = [{"name": name, "values": values} for name, values in growth.items()]
             data = {
@@ -118,9 +119,9 @@ def _growth(basis: Basis, scales: pd.DataFrame) -> Section:
             f"For {wanted}": panels.raters_needed(single, wanted).astype(int) for wanted in WANTED
         }
         section.text += (
-            f"For a clip's mean to reach a reliability of 0.8 takes {needed['For 0.8'][-1]} raters on "
-            f"the most reliable scale ({usable['Scale'].iloc[-1]}) and {needed['For 0.8'][0]} on the "
-            f"least ({usable['Scale'].iloc[0]})."
+            f"For a clip's mean to reach a reliability of 0.8 takes {needed['For 0.8'][-1]} raters "
+            f"on the most reliable scale ({usable['Scale'].iloc[-1]}) and {needed['For 0.8'][0]} "
+            f"on the least ({usable['Scale'].iloc[0]})."
         )
         series = [
             {
@@ -159,9 +160,10 @@ def reliability(basis: Basis) -> list[Section]:
                 known.iloc[at] for at in (known["Alpha"].argmin(), known["Alpha"].argmax())
             )
             section.text += (
-                f"On the scales, Krippendorff's alpha runs from {low['Alpha']:.2f} ({low['Scale']}) to "
-                f"{high['Alpha']:.2f} ({high['Scale']}). That is for single ratings; a clip's mean has "
-                f"a median reliability, ICC(1,k), of {known['ICC(1,k)'].median():.2f}."
+                f"On the scales, Krippendorff's alpha runs from {low['Alpha']:.2f} "
+                f"({low['Scale']}) to {high['Alpha']:.2f} ({high['Scale']}). That is for single "
+                "ratings; a clip's mean has a median reliability, ICC(1,k), of "
+                f"{known['ICC(1,k)'].median():.2f}."
             )
         if len(known) < len(scales):
             constant = ", ".join(scales["Scale"][scales["Alpha"].isna()])
