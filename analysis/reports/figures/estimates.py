@@ -108,7 +108,7 @@ def panels(labels: list[str], panels: list[dict[str, Any]]) -> Canvas:
             points = np.linspace(limits[0], limits[1], 5)
             texts = [f"{point:g}" for point in points]
             for place, end in zip((0, -1), short(panel["ends"], 30), strict=True):
-                texts[place] += f"\n{textwrap.fill(end, 11)}"
+                texts[place] += f"\n{textwrap.fill(end, 10, break_long_words=False)}"
             axes.set_xticks(points, texts, fontsize=7.5)
         else:
             axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
