@@ -28,4 +28,5 @@ class Method:
 METHODS = {
     "auto": Method("our best recogniser", "analysis.learning.auto", "make_auto"),
     "forest": Method("the thesis's forest on MLBNS", "analysis.learning.forest", "Forest", True),
+    "svm": Method("Bernhardt's vote of SVMs", "analysis.learning.svm", "Svm"),
 }

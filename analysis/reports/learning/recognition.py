@@ -10,7 +10,7 @@ from analysis.learning import intervals
 from analysis.learning.clips import Clips
 from analysis.learning.forest import Forest
 from analysis.learning.methods import METHODS
-from analysis.learning.scoring import Progress, balanced_accuracy, probabilities
+from analysis.learning.scoring import Progress, Steps, balanced_accuracy, probabilities
 from analysis.learning.trees import Indices
 from analysis.reports.learning import Options
 from analysis.reports.learning import wording as w
@@ -19,8 +19,13 @@ from analysis.reports.model import Figure, Report, Section, Table
 
 def report(clips: Clips, options: Options, progress: Progress) -> Report:
     make, folds = partial(METHODS[options.method].make, options.seed, options.trees), clips.folds
-    predicted = probabilities(make, clips.table, folds, progress).argmax(axis=1)
+    steps = Steps(1 + (compares := options.method == "svm"), progress)
+    predicted = probabilities(make, clips.table, folds, steps.part()).argmax(axis=1)
     found = scored(clips, options, predicted)
+    if compares:
+        from analysis.reports.learning.svm import sections
+
+        found.sections += sections(clips, predicted, options.seed, found.summary, steps.part())
     if isinstance(forest := make(), Forest):
         forest.fit(clips.table, folds.truth)
         found.sections.append(_out_of_bag(clips, forest, found.summary))

@@ -53,6 +53,7 @@ def test_every_feature_is_described():
         "mlbns": 114,
         "whole-body": 16,
         "temporal": 160,
+        "bernhardt": 884,
         "extended": 690,
     }
     assert len({feature.definition for feature in FEATURES}) == 130
