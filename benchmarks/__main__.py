@@ -15,6 +15,7 @@ MODULES = {
     "intervals": "intervals",
     "forest": "forest",
     "recognition": "recognition",
+    "sequences": "sequences",
 }
 
 

@@ -10,7 +10,14 @@ if TYPE_CHECKING:
     from corpus.motion.synthetic.folder import write_corpus
     from corpus.motion.synthetic.mark import is_synthetic
     from corpus.motion.synthetic.style import EMOTIONS
-    from corpus.motion.synthetic.takes import ACTIONS, Take, clip, long_walk, repeated_trials
+    from corpus.motion.synthetic.takes import (
+        ACTIONS,
+        Take,
+        clip,
+        continuous,
+        long_walk,
+        repeated_trials,
+    )
     from corpus.motion.synthetic.walking import Turn
 
 __all__ = [
@@ -19,6 +26,7 @@ __all__ = [
     "Take",
     "Turn",
     "clip",
+    "continuous",
     "is_synthetic",
     "long_walk",
     "repeated_trials",

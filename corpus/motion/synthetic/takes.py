@@ -67,14 +67,14 @@ class _Performance:
         pose = walk(self.actor, self.style, route, self.rate, self.rng)
         return Take(self.text(pose), route.turns, route.heel_strikes(0), route.heel_strikes(1))
 
-    def act(self, action: str, gesture: gestures.Gesture, rests: Sequence[float]) -> Take:
-        """A trial between each two rests."""
+    def act(self, action: str, script: Sequence[gestures.Gesture], rests: Sequence[float]) -> Take:
+        """A gesture between each two rests, in the stance of `action`."""
         longest = sum(rests) + gestures.LONGEST * (len(rests) - 1)
         times = np.arange(round(longest * self.rate)) / self.rate
         pose = stand(self.actor, self.style, times, self.rng)
         gestures.take_stance(pose, self.actor, self.style, action, self.rng)
         trials, clock = [], rests[0]
-        for rest in rests[1:]:
+        for gesture, rest in zip(script, rests[1:], strict=True):
             window = pose.window(clock, clock + gestures.LONGEST + rest)
             end = clock + gesture(window, self.actor, self.style, self.rng)
             trials.append((clock, end))
@@ -108,7 +108,7 @@ def clip(
     if action == "turn":
         return performance.walk([rng.choice([-1, 1]) * rng.uniform(165, 185)], (1.1, 1.4), 0)
     after = 1.0 if action == "sit down" else 0.35
-    return performance.act(action, _ONCE[action], [rng.uniform(0.25, 0.45), after])
+    return performance.act(action, [_ONCE[action]], [rng.uniform(0.25, 0.45), after])
 
 
 def long_walk(
@@ -149,4 +149,22 @@ def repeated_trials(
     if action not in _REPEATED:
         raise MotionError(f"Only {', '.join(_REPEATED)} are done on the spot, not {action!r}.")
     rests = performance.rng.uniform(*rest, count + 1).tolist()
-    return performance.act(action, _REPEATED[action], rests)
+    return performance.act(action, [_REPEATED[action]] * count, rests)
+
+
+def continuous(
+    actions: Sequence[str],
+    emotion: str = "neutral",
+    *,
+    rest: tuple[float, float] = (0.8, 2.0),
+    actor: int = 1,
+    take: int = 1,
+    seed: int = 0,
+    rate: float = 60,
+) -> Take:
+    """Different actions on the spot, one after another. `trials` has the times of each."""
+    if not actions or set(actions) - set(_REPEATED):
+        raise MotionError(f"A continuous take is made of {', '.join(_REPEATED)}.")
+    performance = _cast(actions[0], emotion, actor, take, seed, rate)
+    rests = performance.rng.uniform(*rest, len(actions) + 1).tolist()
+    return performance.act(actions[0], [_REPEATED[action] for action in actions], rests)

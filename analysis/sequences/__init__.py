@@ -1,0 +1,1 @@
+"""Continuous recordings: action models, level building, primitives and alignment."""
