@@ -85,6 +85,7 @@ class Emotion(Term):
 class Action(Term):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="actions")
     prop = models.CharField(max_length=20, blank=True)  # shown with it, in styles that have props
+    either_hand = models.BooleanField(default=False)  # its mirror image is the same action
 
 
 class Scenario(Term):

@@ -21,6 +21,8 @@ HANDLERS = {
     "render-catch": "studies.items.render_catch_part",
     "perception": "analysis.runs.perception_job",
     "forest": "analysis.runs.forest_job",
+    "sequences": "analysis.continuous.finding.search_job",
+    "align": "analysis.continuous.phases.align_job",
     "release": "analysis.releases.publishing.release_job",
 }
 

@@ -12,6 +12,7 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_GET, require_POST
 
+from analysis.continuous import searching
 from corpus import cutting
 from corpus.labels.vocabulary import Vocabulary, labels_of
 from corpus.models import Recording, Segment
@@ -98,7 +99,8 @@ def save(request: HttpRequest, pk: int) -> JsonResponse:
 
 @require_GET
 def proposal(request: HttpRequest, pk: int) -> JsonResponse:
-    cuts = cutting.propose(found(request, Recording, pk), request.GET.get("by", ""))
+    recording, by = found(request, Recording, pk), request.GET.get("by", "")
+    cuts = searching.cuts(recording) if by == "actions" else cutting.propose(recording, by)
     return JsonResponse({"cuts": [asdict(cut) for cut in cuts]})
 
 

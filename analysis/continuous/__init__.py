@@ -1,0 +1,1 @@
+"""A corpus's raw takes, cut and judged by what its labelled clips teach."""
