@@ -103,6 +103,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100)),
                 ("prop", models.CharField(blank=True, max_length=20)),
+                ("either_hand", models.BooleanField(default=False)),
                 (
                     "corpus",
                     models.ForeignKey(
