@@ -11,4 +11,4 @@ def test_classify_prints_its_scores_and_writes_its_report(installation, takes, t
 
     refused = installation.run("classify", "--corpus", "Cakes")
     assert refused.returncode == 1
-    assert refused.stderr == "kinesphere: there is no corpus 'Cakes'; the lab has: Takes\n"
+    assert refused.stderr == "kinesphere: there is no corpus 'Cakes'; there are: Takes\n"

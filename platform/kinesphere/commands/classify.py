@@ -9,7 +9,7 @@ from analysis.learning.methods import METHODS
 from analysis.reports.learning import ANALYSES, GROUPINGS, LABELS, Options
 from kinesphere import startup
 from kinesphere.commands import Outcome
-from labs.errors import InputError
+from kinesphere.commands.stored import named_corpus
 
 EXAMPLE = "--corpus Walks --method forest -o report"
 
@@ -54,14 +54,9 @@ def run(options: Namespace) -> Outcome:
     from analysis.classifying.options import parse_groups
     from analysis.reports.building import PAGE, write_folder
     from analysis.reports.model import Report
-    from corpus.importing.staging import find_corpus
     from kinesphere.supervisor import Supervisor
-    from labs.accounts import pick_lab
 
-    lab = pick_lab(options.lab)
-    if not (corpus := find_corpus(lab, options.corpus)):
-        names = ", ".join(each.name for each in lab.corpora.all()) or "none"
-        raise InputError(f"there is no corpus '{options.corpus}'; the lab has: {names}")
+    corpus = named_corpus(options)
     given = {field.name: getattr(options, field.name) for field in fields(Options)}
     given["action_groups"] = parse_groups(options.action_groups or ())
     if options.output:

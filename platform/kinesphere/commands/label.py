@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from kinesphere import startup
 from kinesphere.commands import Outcome
 from kinesphere.commands.importing import LISTED, add_label_arguments, label_source
+from kinesphere.commands.stored import named_corpus
 from labs.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,16 +40,11 @@ def run(options: Namespace) -> Outcome:
     startup.open_database()
     from django.db import transaction
 
-    from corpus.importing.staging import find_corpus
     from corpus.labels.correcting import read_corrections
     from corpus.labels.ranges import apply_ranges, read_ranges
     from corpus.labels.vocabulary import WidensConsent, relabel
-    from labs.accounts import pick_lab
 
-    lab = pick_lab(options.lab)
-    if not (corpus := find_corpus(lab, options.corpus)):
-        names = ", ".join(each.name for each in lab.corpora.all()) or "none"
-        raise InputError(f"there is no corpus '{options.corpus}'; the lab has: {names}")
+    corpus = named_corpus(options)
     given = options.labels or options.pattern
     corrections = read_corrections(corpus, **source) if given else None
     ranges = None if sheet is None else read_ranges(corpus, sheet, options.segments.name)

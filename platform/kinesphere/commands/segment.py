@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from kinesphere import startup
 from kinesphere.commands import Outcome
 from kinesphere.commands.motion_files import read
+from kinesphere.commands.stored import named_corpus
 from labs.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,15 +42,12 @@ def run(options: Namespace) -> Outcome:
 
 
 def _actions(options: Namespace) -> list["Span"]:
+    if not options.corpus:
+        raise InputError("--corpus must name the corpus to learn from")
     motion = read(options.file)
     startup.open_database()
     from analysis.continuous.finding import actions_in
     from analysis.continuous.searching import parse_order
-    from corpus.importing.staging import find_corpus
-    from labs.accounts import pick_lab
 
-    lab = pick_lab(options.lab)
-    if not (options.corpus and (corpus := find_corpus(lab, options.corpus))):
-        names = ", ".join(each.name for each in lab.corpora.all()) or "none"
-        raise InputError(f"--corpus must name the corpus to learn from; the lab has: {names}")
+    corpus = named_corpus(options)
     return actions_in(corpus, motion, parse_order(corpus, options.order), options.count)

@@ -12,3 +12,14 @@ for (const master of all("[data-tick-all]", HTMLInputElement)) {
     }
   });
 }
+
+// Controls would cover a third of each poster, so they appear when a video is approached.
+for (const video of all(".stimulus video", HTMLVideoElement)) {
+  Object.assign(video, { controls: false, tabIndex: 0 });
+  for (const approach of ["pointerenter", "focus"]) {
+    video.addEventListener(approach, () => (video.controls = true));
+  }
+  video.addEventListener("pointerleave", ({ pointerType }) => {
+    if (pointerType === "mouse" && video.paused && document.activeElement !== video) video.controls = false;
+  });
+}

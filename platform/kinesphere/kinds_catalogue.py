@@ -1,2 +1,0 @@
-HANDLERS: dict[str, str] = {}
-FOLLOWERS: dict[str, tuple[str, str]] = {}

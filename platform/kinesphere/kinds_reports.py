@@ -1,2 +1,0 @@
-HANDLERS = {"imported-ratings": "analysis.imported.report_job"}
-FOLLOWERS: dict[str, tuple[str, str]] = {}
