@@ -3,8 +3,8 @@
 import hashlib
 import json
 from importlib.metadata import version
-from typing import Any
 
+from analysis.classifying.labelled import labelled_clips
 from analysis.models import Run
 from analysis.reports import building
 from analysis.reports.model import Report, made_up_notice
@@ -12,7 +12,6 @@ from analysis.reports.procedure import procedure
 from analysis.vectors import FEATURES, feature_table
 from corpus.models import Corpus, Segment
 from labs import files, jobs
-from labs.errors import InputError
 from labs.models import Job
 from labs.working import Work
 from studies.models import Study
@@ -32,17 +31,9 @@ def perception_inputs(study: Study, simulated: bool) -> str:
     return digest_of(list(ratings_of(study, simulated, with_excluded=True).values_list(*fields)))
 
 
-def _labelled_clips(corpus: Corpus) -> list[tuple[Any, ...]]:
-    """In an order that their content decides, so that a forest repeats on any installation."""
-    clips = (
-        Segment.objects.clips(corpus).exclude(emotion=None).order_by("recording__digest", "start")
-    )
-    actor = ("recording__actor__code", "recording__actor__name")
-    return list(clips.values_list("pk", "emotion__name", "action__name", *actor))
-
-
 def forest_inputs(corpus: Corpus) -> str:
-    return digest_of([row[:-1] for row in _labelled_clips(corpus)])
+    labels = ("emotion__name", "action__name", "scenario__name", "take", "recording__actor__code")
+    return digest_of(list(Segment.objects.clips(corpus).order_by("pk").values_list("pk", *labels)))
 
 
 def latest_perception(study: Study, simulated: bool) -> Run | None:
@@ -164,15 +155,9 @@ def forest_job(work: Work, corpus: int) -> None:
     from analysis.reports.forest import forest_report
 
     found = Corpus.objects.get(pk=corpus)
-    inputs, clips = forest_inputs(found), _labelled_clips(found)
-    by_actor = [(pk, emotion, code) for pk, emotion, _, code, name in clips if name]
-    by_action = [(pk, emotion, action) for pk, emotion, action, _, _ in clips if action]
-    several_actors = len({row[2] for row in by_actor}) > 1
-    group, rows = ("actor", by_actor) if several_actors else ("action", by_action)
-    if len({row[2] for row in rows}) < 2:
-        raise InputError("A forest needs emotion labels on the clips of two or more actors.")
-    segments, emotions, groups = map(list, zip(*rows, strict=True))
+    inputs, clips = forest_inputs(found), labelled_clips(found)
+    segments, emotions, groups, *_ = map(list, zip(*clips.rows, strict=True))
     table = feature_table(segments, work.progress)
     score = score_forest(table, emotions, groups, trees=TREES, seed=SEED, progress=work.progress)
-    report = forest_report(score, emotions, group, made_up_notice(found.synthetic, False))
+    report = forest_report(score, emotions, clips.grouping, made_up_notice(found.synthetic, False))
     store(Run(corpus=found, kind="forest", settings=FOREST, inputs=inputs), report)

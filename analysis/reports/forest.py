@@ -9,7 +9,7 @@ from analysis.reports.sections import confusion_section
 
 
 def forest_report(score: ForestScore, intended: list[str], group: str, made_up: str) -> Report:
-    """`group` is what the folds kept apart: "actor" or "action"."""
+    """`group` is what the folds kept apart: "actor", or another label."""
     text = (
         f"A forest of {score.trees} trees on the 114 MLBNS features named the intended emotion of "
         f"{score.accuracy:.0%} of the corpus's {len(intended):,} clips. With each emotion weighted "

@@ -8,7 +8,6 @@ from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView, ListAPIView, RetrieveAPIView
-from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -19,20 +18,13 @@ from analysis.models.classifiers import Analysis, Classifier, Labelling
 from analysis.reports.learning import ANALYSES, GROUPINGS, LABELS
 from analysis.reports.model import made_up_notice
 from corpus.models import Corpus
+from frontend.api.jobs import ProgressSerializer
 from frontend.lookup import found, user_of
 from frontend.templating import public_url
 from labs import uploads
 from labs.access import visible
-from labs.errors import InputError
-from labs.models import Job
 
 Fields = dict[str, Any]
-
-
-class ProgressSerializer(serializers.ModelSerializer[Job]):
-    class Meta:
-        model = Job
-        fields = ("state", "done", "total", "error")
 
 
 class AnalysisRequestSerializer(serializers.Serializer[Fields]):
@@ -146,23 +138,12 @@ class LabellingSerializer(serializers.ModelSerializer[Labelling]):
         return done.answers
 
 
-class NewestMade(CursorPagination):
-    ordering = "-id"
-    page_size = 100
-
-
 class Visible(GenericAPIView[Any]):
     """Narrows `queryset` to the labs in which the token's user experiments."""
-
-    pagination_class = NewestMade
 
     def get_queryset(self) -> Any:
         rows = super().get_queryset()
         return rows.filter(pk__in=visible(rows.model, user_of(self.request)))
-
-    def handle_exception(self, exc: Exception) -> Response:
-        mistake = isinstance(exc, InputError)
-        return super().handle_exception(ValidationError({"detail": str(exc)}) if mistake else exc)
 
 
 class OfAnalyses(Visible):

@@ -8,8 +8,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import APIException
-from rest_framework.pagination import CursorPagination
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
@@ -53,27 +51,15 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
         ]
 
 
-class NewestFirst(CursorPagination):
-    ordering = "-id"
-    page_size = 100
-
-
 class Releases(ReadOnlyModelViewSet[Release]):
     """The releases of the labs that the token's user belongs to, newest first."""
 
     queryset = Release.objects.none()
     serializer_class = ReleaseSerializer
-    pagination_class = NewestFirst
     lookup_value_regex = "[0-9]+"
 
     def get_queryset(self) -> QuerySet[Release]:
         return visible(Release, user_of(self.request), Role.ANALYST)
-
-    def perform_content_negotiation(
-        self, request: Request, force: bool = False
-    ) -> tuple[BaseRenderer, str]:
-        # A file has its own type, whatever the client says that it accepts.
-        return super().perform_content_negotiation(request, force=True)
 
     @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
     def file(self, request: Request, pk: int, name: str) -> HttpResponseBase:

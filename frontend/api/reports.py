@@ -8,8 +8,6 @@ from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
-from rest_framework.pagination import CursorPagination
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -19,6 +17,7 @@ from analysis import runs
 from analysis.models import Run
 from analysis.reports.building import file_names
 from analysis.reports.model import Report
+from frontend.api.jobs import ProgressSerializer
 from frontend.console.reports.showing import send_file
 from frontend.lookup import found, user_of
 from frontend.templating import public_url
@@ -62,27 +61,16 @@ class RunDetailSerializer(RunSerializer):
         ]
 
 
-class NewestRuns(CursorPagination):
-    ordering = "-id"
-    page_size = 100
-
-
 class Runs(ReadOnlyModelViewSet[Run]):
     """The finished analyses of the labs in which the token's user experiments, newest first."""
 
     queryset = Run.objects.none()
-    pagination_class = NewestRuns
 
     def get_queryset(self) -> QuerySet[Run]:
         return visible(Run, user_of(self.request)).defer("report")
 
     def get_serializer_class(self) -> type[RunSerializer]:
         return RunSerializer if self.action == "list" else RunDetailSerializer
-
-    def perform_content_negotiation(
-        self, request: Request, force: bool = False
-    ) -> tuple[BaseRenderer, str]:
-        return super().perform_content_negotiation(request, force=True)
 
     @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
     def file(self, request: Request, pk: int, name: str) -> HttpResponseBase:
@@ -100,14 +88,8 @@ class ReportChoicesSerializer(serializers.Serializer[dict[str, Any]]):
     )
 
 
-class ReportJobSerializer(serializers.ModelSerializer[Job]):
-    class Meta:
-        model = Job
-        fields = ("id", "state", "done", "total", "error")
-
-
 class ReportStateSerializer(serializers.Serializer[dict[str, Any]]):
-    job = ReportJobSerializer(allow_null=True)
+    job = ProgressSerializer(allow_null=True)
     run = RunDetailSerializer(allow_null=True)
 
 

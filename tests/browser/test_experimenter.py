@@ -51,8 +51,10 @@ def test_from_an_uploaded_folder_to_a_release(page, sign_in, cast, takes):
     click(page, "Results", "link")
     click(page, "Analyse")
     after_the_jobs(page)
-    expect(page.locator("figure img")).to_have_count(3)
-    page.wait_for_function("() => [...document.images].every(image => image.naturalWidth > 0)")
+    for figure in ("Perceived against intended", "Predicted against intended", "Mean rating"):
+        picture = page.get_by_alt_text(figure).first
+        picture.scroll_into_view_if_needed()
+        expect(picture).not_to_have_js_property("naturalWidth", 0)
     expect(page.get_by_text("intended one for 100% of the clips")).to_be_visible()
 
     page.get_by_role("navigation", name="Study").get_by_role("link", name="Releases").click()

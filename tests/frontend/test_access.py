@@ -28,6 +28,9 @@ def ids(cast, study, monkeypatch):
     return {
         "releases": factories.released(study).pk,
         "corpora": corpus.pk,
+        "actions": corpus.actions.first().pk,
+        "recordings": corpus.recordings.first().pk,
+        "segments": study.stimuli.first().segment_id,
         "imports": corpus.imports.get().pk,
         "jobs": study.job_id,
         "labs": cast.lab.pk,

@@ -115,7 +115,7 @@ def test_the_monitor_and_the_lab_s_own_table(console, corpus):
     assert "1 replay " in console.get(f"/participants/{participant.pk}/").text
     workbook = console.get(f"/studies/{study.pk}/trials.xlsx").content
     book = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
-    header, *cells = book.get_sheet_by_index(0).to_python()
+    header, *cells = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert (header, len(cells)) == (list(rows[0]), len(rows))
     assert {row[header.index("emotion_other_text")] for row in cells} == {"=cmd() <b>"}
 

@@ -41,17 +41,19 @@ def test_a_crowd_with_drop_outs_and_exclusions_ends_on_target(transactional_db, 
 
     def visit(number):
         try:
-            participant, luck = newcomer(study), Random(number).random()
-            if luck > 0.25:
-                factories.rate_all(participant, attentive=luck > 0.45)
+            participant = newcomer(study)
+            if number % 5:
+                factories.rate_all(participant, attentive=number % 5 > 1)
             else:
                 taking.rate(participant, taking.remaining(participant)[0], factories.answers(study))
         except Refused:
             pass
         connection.close()
 
+    visit(0)
+    visit(1)
     with ThreadPoolExecutor(6) as threads:
-        list(threads.map(visit, range(16)))
+        list(threads.map(visit, range(2, 16)))
     lapse()
     factories.fill(study.pools.get())
     assert per_item(study) == [6] * 8
