@@ -34,9 +34,11 @@ def labelled_clips(
 
     `perceived` gives segments labels in place of the intended ones. Actors go by their codes.
     """
-    clips = Segment.objects.clips(corpus).order_by("recording__digest", "start", "stop")
-    if actions:
-        clips = clips.filter(action__name__in=actions)
+    chosen = Segment.objects.filter(action__name__in=actions) if actions else Segment.objects.all()
+    clips = chosen.clips(corpus).order_by("recording__digest", "start", "stop")
+    videos = chosen.clips(corpus, videos=True).count() - clips.count()
+    if videos and not clips.exists():
+        raise InputError("These clips are all videos, and a classifier learns from motion.")
     listed = clips.values_list(
         *("pk", "emotion__name", "recording__digest", "start", "stop", "recording__actor__name"),
         *("recording__actor__code", "action__name", "scenario__name", "take"),
@@ -59,4 +61,5 @@ def labelled_clips(
         )
     rows = [r._replace(group=k[grouping]) for r, k in zip(found, keys, strict=True) if k[grouping]]
     left_out = {lacking: len(listed) - len(found), f"a named {grouping}": len(found) - len(rows)}
+    left_out["motion"] = videos
     return Labelled(rows, grouping, {why: count for why, count in left_out.items() if count})

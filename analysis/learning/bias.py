@@ -69,15 +69,15 @@ def predicted(
 
     For each action and feature, a Theil-Sen line through the `known` clips' people leads from a
     person's mean in calibration to their mean in the action. The spread is those people's usual.
+    For an action that none of them did, all their actions stand in.
     """
     shown = {p: signature(table[calibration & (people == p)]).mean for p in np.unique(people)}
     found = np.full_like(table, np.nan)
     for action in np.unique(actions[~calibration]):
         doing = ~calibration & (actions == action)
-        teachers = np.unique(people[doing & known])[:_MOST_PEOPLE]
-        if not len(teachers):
-            continue
-        own = [signature(table[doing & known & (people == person)]) for person in teachers]
+        taught = known & (doing if (doing & known).any() else ~calibration)
+        teachers = np.unique(people[taught])[:_MOST_PEOPLE]
+        own = [signature(table[taught & (people == person)]) for person in teachers]
         x, y = np.array([shown[p] for p in teachers]), np.array([each.mean for each in own])
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             slopes = [(y[a] - y[b]) / (x[a] - x[b]) for a, b in combinations(range(len(x)), 2)]

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import ndtr, stdtr, stdtrit
 
 from analysis.learning.scoring import Floats, Folds
 
 SHUFFLES = 1999
+_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -50,21 +51,52 @@ def margin(replicates: Floats) -> Floats:
 def score(folds: Folds, predicted: NDArray[np.intp]) -> Estimate:
     """Balanced accuracy, with an interval over groups."""
     hits, counts = folds.by_cell(predicted == folds.truth), folds.by_cell()
-    value, totals = float(balanced(hits, counts)), counts.sum(axis=0)
-    # Actors who happen to score alike must not make it surer than its clips allow.
-    shown = totals[totals > 0]
-    recall = (hits.sum(axis=0)[totals > 0] + 0.5) / (shown + 1)
-    least = 1.96 * np.sqrt((recall * (1 - recall) / shown).sum()) / len(shown)
-    half = float(max(margin(pseudo_values(hits, counts)), least))
-    return Estimate(value, max(value - half, 0.0), min(value + half, 1.0))
+    recall, clips = _padded(hits, counts, 2)
+    error = np.sqrt((recall * (1 - recall) / clips).sum()) / len(clips)
+    return _estimate(hits, counts, recall.mean(), error, 0.0)
 
 
 def gain(folds: Folds, predicted: NDArray[np.intp], baseline: NDArray[np.intp]) -> Estimate:
     """One balanced accuracy less another, with an interval paired over groups."""
-    more = folds.by_cell(predicted == folds.truth) - folds.by_cell(baseline == folds.truth)
-    counts = folds.by_cell()
-    value, half = float(balanced(more, counts)), float(margin(pseudo_values(more, counts)))
-    return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
+    more, centre, error = _paired(folds, predicted, baseline)
+    return _estimate(more, folds.by_cell(), centre, error, -1.0)
+
+
+def gain_p(folds: Folds, predicted: NDArray[np.intp], baseline: NDArray[np.intp]) -> float:
+    """Two-sided, and below 0.05 just when the interval of `gain` leaves out zero."""
+    more, centre, error = _paired(folds, predicted, baseline)
+    values = pseudo_values(more, folds.by_cell())
+    t = abs(values.mean()) / max(float(standard_error(values)), 1e-12)
+    z = max(centre * np.sign(values.mean()), 0) / error
+    return float(2 * max(stdtr(len(values) - 1, -t), ndtr(-z)))
+
+
+def _paired(
+    folds: Folds, predicted: NDArray[np.intp], baseline: NDArray[np.intp]
+) -> tuple[Floats, float, float]:
+    """Hits gained by cell, and the gain and its error over clips (Bonett and Price 2012)."""
+    right, before, counts = predicted == folds.truth, baseline == folds.truth, folds.by_cell()
+    gained, lost = folds.by_cell(right & ~before), folds.by_cell(before & ~right)
+    (up, clips), (down, _) = _padded(gained, counts, 1), _padded(lost, counts, 1)
+    error = np.sqrt(((up + down - (up - down) ** 2) / clips).sum()) / len(clips)
+    return gained - lost, float((up - down).mean()), float(error)
+
+
+def _padded(sums: Floats, counts: Floats, extra: int) -> tuple[Floats, Floats]:
+    """Each class's share and its clips, with `extra` clips of either outcome spread over them.
+
+    This keeps a binomial interval true for few clips, and at 0 or 100 % (Price and Bonett 2004).
+    """
+    shown = counts.any(axis=0)
+    clips = counts.sum(axis=0)[shown] + 2 * extra / shown.sum()
+    return (sums.sum(axis=0)[shown] + extra / shown.sum()) / clips, clips
+
+
+def _estimate(sums: Floats, counts: Floats, centre: float, error: float, least: float) -> Estimate:
+    """Groups that happen to score alike must not make it surer than its clips allow."""
+    value, half = float(balanced(sums, counts)), float(margin(pseudo_values(sums, counts)))
+    low, high = min(value - half, centre - _Z * error), max(value + half, centre + _Z * error)
+    return Estimate(value, float(max(low, least)), float(min(high, 1.0)))
 
 
 def simplest_good(replicates: Floats) -> int:

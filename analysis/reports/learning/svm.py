@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtr
 
 from analysis.learning import bias, intervals
 from analysis.learning.auto.scaling import Scaling
@@ -15,6 +14,7 @@ from analysis.learning.scoring import Floats, Folds, Progress, Steps, held_out, 
 from analysis.learning.svm import KERNELS, VIEWS, Svm
 from analysis.reports.learning import wording as w
 from analysis.reports.model import Section, Table
+from labs.errors import InputError
 
 _UNEVEN = 0.1  # of an actor's clips would need another emotion for the mix to be the corpus's
 _COMPARED_FOLDS, _NAMED = 6, 8
@@ -24,23 +24,36 @@ def sections(
     clips: Clips, raw: Indices, seed: int, summary: dict[str, Any], progress: Progress
 ) -> list[Section]:
     """`raw` are the held-out predictions from features as measured. It adds to `summary`."""
+    try:
+        return _experiments(clips, raw, seed, summary, progress)
+    except InputError:
+        text = f"Each {clips.grouping} has too few clips to compare bias, kernels or feature sets."
+        return [Section("Comparisons", text)]
+
+
+def _experiments(
+    clips: Clips, raw: Indices, seed: int, summary: dict[str, Any], progress: Progress
+) -> list[Section]:
     folds, steps = clips.folds, Steps(len(KERNELS) + len(VIEWS) + 1, progress)
-    table = bias.unbiased(clips.table, folds.group, clips.rows["action"].to_numpy(str))
-    if not Scaling.usable(table).any():
-        return [Section("Personal bias", f"Each {clips.grouping} has too few clips to show any.")]
+    table, personal = clips.table, clips.grouping == "actor"
+    if personal:
+        table = bias.unbiased(table, folds.group, clips.rows["action"].to_numpy(str))
+    state = "with personal bias removed" if personal else "with features as measured"
 
     def predict(over: Folds = folds, **how: str) -> Indices:
         found = probabilities(partial(Svm, seed, **how), table, over, steps.part())
         return np.asarray(found.argmax(axis=1))
 
-    removed, fewer = predict(), folds.at_most(_COMPARED_FOLDS)
+    removed, fewer = predict() if personal else raw, folds.at_most(_COMPARED_FOLDS)
     usual = removed if fewer.count == folds.count else predict(fewer)
     kernels = {"rbf": usual} | {k: predict(fewer, kernel=k) for k in KERNELS if k != "rbf"}
     views = {VIEWS["selected"]: usual}
     views |= {name: predict(fewer, view=key) for key, name in VIEWS.items() if key != "selected"}
-    setting = f"With personal bias removed, in {fewer.count} folds. "
+    setting = f"{state.capitalize()}, in {fewer.count} folds. "
     return [
-        _bias(clips, raw, removed, seed, summary, steps.part()),
+        _bias(clips, raw, removed, seed, summary, steps.part())
+        if personal
+        else Section("Personal bias", "Personal bias is measured only in folds of actors."),
         _compared(
             clips, fewer, "Kernels", kernels, f"{setting}Cost and width are tuned within each fold."
         ),
@@ -52,16 +65,8 @@ def sections(
             f"{setting}The primitives are an action's first stroke of energy, its last, and what "
             "lies between. Each has machines of its own, and their votes are added.",
         ),
-        _selection(clips, table),
+        _selection(clips, table, state),
     ]
-
-
-def paired_p(folds: Folds, predicted: Indices, baseline: Indices) -> float:
-    """Student's two-sided test over groups, which agrees with `intervals.gain`."""
-    more = folds.by_cell(predicted == folds.truth) - folds.by_cell(baseline == folds.truth)
-    values = intervals.pseudo_values(more, folds.by_cell())
-    t = abs(values.mean()) / max(float(intervals.standard_error(values)), 1e-12)
-    return float(2 * stdtr(len(values) - 1, -t))
 
 
 def _compared(
@@ -74,7 +79,7 @@ def _compared(
         for (name, each), score in zip(found.items(), scores, strict=True)
     ]
     for row, each in zip(rows, found.values(), strict=True):
-        row.append(paired_p(folds, each, baseline))
+        row.append(intervals.gain_p(folds, each, baseline))
     rows[0][4:] = [None] * 4
     table = Table(
         title,
@@ -135,7 +140,7 @@ def _bias(
     return _compared(clips, scored, "Personal bias", found, text)
 
 
-def _selection(clips: Clips, table: Floats) -> Section:
+def _selection(clips: Clips, table: Floats, state: str) -> Section:
     scaling, truth = Scaling(table), clips.folds.truth
     scores, names = scaling(table), np.array(clips.names)[scaling.used]
     chosen = {"all emotions": select(scores, truth)}
@@ -143,8 +148,8 @@ def _selection(clips: Clips, table: Floats) -> Section:
     leading = [[name, len(own), ", ".join(names[own[:_NAMED]])] for name, own in chosen.items()]
     every = [[name, names[column]] for name, own in chosen.items() for column in own]
     text = (
-        "Features that go with the emotion but not with each other, chosen on all clips with bias "
-        "removed. This describes the clips: each fold above chose its own."
+        "Features that go with the emotion but not with each other, chosen on all clips "
+        f"{state}. This describes the clips: each fold above chose its own."
     )
     tables = [
         Table("leading", "The first chosen", ["For", "Chosen", "Features"], leading, ["", "d", ""]),

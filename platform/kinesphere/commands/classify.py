@@ -71,7 +71,8 @@ def run(options: Namespace) -> Outcome:
     report = Report.load(analysis.run.report)
     data = {**report.summary, "analysis": analysis.kind, "run": analysis.run.pk}
     lines = [report.made_up, report.sections[0].text]
-    lines += [each.text.split("\n")[0] for each in report.sections if each.title == "Out of bag"]
+    apart = [each for each in report.sections if each.title in ("Out of bag", "Personal bias")]
+    lines += [each.text.split("\n")[0] for each in apart]
     if hasattr(analysis.run, "classifier"):
         data["classifier"] = analysis.run.classifier.pk
     if options.output:

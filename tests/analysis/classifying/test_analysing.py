@@ -73,6 +73,13 @@ def test_what_is_left_out_is_counted_and_withdrawn_actors_are_not_used(trio):
     assert analysed(trio, actions=[" Walk"]).run.summary["clips"] in (5, 6)
 
 
+def test_videos_are_counted_as_left_out(trio):
+    trio.recordings.filter(pk=trio.recordings.first().pk).update(motion_digest="")
+    assert "Left out: 1 clip without motion." in text_of(analysed(trio).run)
+    trio.recordings.update(motion_digest="")
+    assert "all videos" in analysed(trio).job.error
+
+
 @pytest.mark.parametrize("kind", ["selection", "rules", "model"])
 def test_two_actors_are_told_what_needs_a_third(corpus, kind):
     assert "need a third actor" in text_of(analysed(corpus, kind).run)

@@ -10,7 +10,7 @@ from tests.analysis.learning.made_up import two_cues
 def test_with_even_cells_the_interval_is_student_s_over_actors():
     _, folds = two_cues(clips=200)
     random = np.random.default_rng(0)
-    right, also = random.random((2, 1200)) < 0.2 + 0.1 * folds.group
+    right, also = random.random((2, 1200)) < 0.2 + np.outer([0.1, 0.02], folds.group)
     predicted, other = (np.where(each, folds.truth, -1) for each in (right, also))
     means = right.reshape(6, -1).mean(axis=1)
     score, gain = intervals.score(folds, predicted), intervals.gain(folds, predicted, other)
@@ -23,7 +23,32 @@ def test_with_even_cells_the_interval_is_student_s_over_actors():
 
 def test_a_perfect_score_on_few_clips_is_not_certain():
     _, folds = two_cues(actors=2, clips=4)
-    assert intervals.score(folds, folds.truth).low < 0.8
+    assert intervals.score(folds, folds.truth).low < 0.7  # Wilson's, for 8 of 8, is 0.68
+
+
+def test_four_right_guesses_of_two_emotions_are_not_clearly_above_chance():
+    folds = Folds.of(list("abab"), list("xxyy"))
+    assert intervals.score(folds, folds.truth).low < 0.5
+
+
+def test_actors_who_happen_to_gain_alike_do_not_make_a_gain_certain():
+    _, folds = two_cues(actors=2, clips=12)
+    worse = np.where(np.arange(24) % 12 == 0, -1, folds.truth)
+    for other in (worse, folds.truth):
+        gain = intervals.gain(folds, folds.truth, other)
+        assert gain.low < 0 <= gain.value < gain.high
+        assert intervals.gain_p(folds, folds.truth, other) > 0.2
+
+
+def test_a_gain_s_p_value_agrees_with_its_interval():
+    _, folds = two_cues(actors=4, clips=12)
+    random, clear = np.random.default_rng(0), []
+    for _ in range(200):
+        pair = [np.where(random.random(48) < share, folds.truth, -1) for share in (0.7, 0.4)]
+        gain = intervals.gain(folds, *pair)
+        clear.append(not gain.low <= 0 <= gain.high)
+        assert (intervals.gain_p(folds, *pair) < 0.05) == clear[-1]
+    assert 0 < sum(clear) < 200
 
 
 def test_shuffling_keeps_each_actor_s_labels():

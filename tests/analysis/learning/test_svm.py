@@ -71,6 +71,32 @@ def test_a_stranger_s_bias_is_predicted_from_calibration_alone():
     assert (name, abs(usual) < 10, raised > 60) == ("calibration", True, True)
 
 
+def test_an_action_that_only_the_stranger_did_keeps_its_features():
+    actions = np.where(np.arange(72) % 18 < 3, "calibration", np.where(PEOPLE < 3, "knock", "bow"))
+    found = bias.predicted(noise(2), PEOPLE, actions, actions == "calibration", PEOPLE < 3)
+    assert np.isfinite(found[actions == "bow"]).all()
+
+
+def svm_report(labels, groups, actions, grouping="actor"):
+    table = np.full((len(labels), 4 * BLOCK), np.nan)
+    table[:, ::40] = noise(23)[: len(labels)]
+    rows = pd.DataFrame({"label": labels, "group": groups, "action": actions}).astype(str)
+    clips = Clips(rows, table, ("bernhardt",), grouping)
+    return recognition.report(clips, Options(method="svm"), lambda *_: None)
+
+
+def test_too_few_clips_for_the_comparisons_still_give_the_headline():
+    report = svm_report(list("aaabb"), list("xxyyz"), ["walk", "limp", "walk", "limp", "walk"])
+    assert "balanced_accuracy" in report.summary
+    assert "too few clips to compare" in report.sections[-1].text
+
+
+def test_without_actors_nothing_is_called_personal_bias():
+    report = svm_report(LABELS, PEOPLE, PEOPLE, grouping="action")
+    assert "bias" not in report.summary
+    assert report.sections[3].text.startswith("With features as measured")
+
+
 def test_only_a_quadratic_discriminant_sees_a_difference_in_spread():
     table = noise(6) * 8.0 ** LABELS[:, None]
     for shared, good in ((True, False), (False, True)):
