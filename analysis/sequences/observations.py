@@ -13,7 +13,7 @@ Floats = NDArray[np.float64]
 
 RATE = 15.0  # observations a second
 _LASTING, _TURNING = 0.25, 0.45  # seconds of smoothing, which a wave's beat and a stride need
-_STILL = 0.03  # leg lengths a second
+_STILL, _SWAY = 0.03, 0.25  # leg lengths a second
 _BLOCK, _MARGIN = 1800, 3  # observations made at once, and seconds beside them for the smoothing
 _AXES = ("outward", "up", "forward")
 _ARM = (
@@ -33,6 +33,7 @@ _UPPER = (*(f"{side} {name}" for side in _SIDES for name in _ARM), "twist", "lea
 _LOWER = (
     *(f"{side} {name}" for side in _SIDES for name in _LEG),
     *("travel", "rising", "bounce", "turning", "curving", "cadence", "crouch", "spring"),
+    *("retreating", "sidling"),
 )
 NAMES = (*_UPPER, *_LOWER)
 REGIONS = {"upper": np.arange(len(_UPPER)), "lower": np.arange(len(_UPPER), len(NAMES))}
@@ -44,7 +45,8 @@ def _across(name: str, between: str) -> str:
 
 
 _SWAPPED = [NAMES.index(_across(name, " ")) for name in NAMES]
-_SIGNS = np.where(np.isin(NAMES, ["twist", "higher wrist", "turning", "curving"]), -1.0, 1.0)
+_SIDED = ("twist", "higher wrist", "turning", "curving", "sidling")
+_SIGNS = np.where(np.isin(NAMES, _SIDED), -1.0, 1.0)
 
 
 def observe(motion: Motion) -> Floats:
@@ -72,7 +74,13 @@ def _block(motion: Motion, times: Floats) -> Floats:
     stride, swing = (_slow(track, each**2, _LASTING) for each in (apart, _rate(track, apart)))
     height = pelvis[:, 1] - _slow(track, pelvis[:, 1], _LASTING)
     wave = _slow(track, height * (apart**2 - stride), _LASTING)
+    going = track.as_faced(np.stack([_rate(track, axis) for axis in pelvis.T], axis=1))
+    left, ahead = (_slow(track, going[:, axis], _TURNING) for axis in (0, 2))
+    way = np.hypot(np.hypot(left, ahead), _SWAY)
     found |= {
+        # Which way, however fast. The powers leave out the drift of a walk that goes forward.
+        "retreating": (ahead / way).clip(max=0) ** 2,
+        "sidling": (left / way) ** 3,
         "cadence": np.sqrt(swing / (stride + 0.01)) / 10,
         "crouch": _slow(track, found["left knee bend"] + found["right knee bend"], _LASTING),
         # A walker is lowest with the feet apart, and a runner highest.

@@ -13,7 +13,7 @@ from analysis.sequences.primitives import primitives
 from benchmarks import sequences
 from corpus.motion import synthetic
 from corpus.motion.model import Joint
-from corpus.motion.reading import read_motion
+from corpus.motion.reading import read_file, read_motion
 from corpus.motion.segmentation import Span
 from corpus.motion.synthetic.joining import join
 from labs.errors import InputError
@@ -174,6 +174,18 @@ def test_each_level_of_adaptation_undoes_its_kind_of_shift():
     assert right(sample(8)) == [False, True, True, True]
     assert right(sample(10 * people[:, None])) == [False, False, True, True]
     assert right(sample(way=-1)) == [False, False, False, True]
+
+
+def test_a_stranger_s_slow_walk_is_not_taken_for_walking_backwards(real_data):
+    taught = {}
+    for path in sorted(real_data("bandai").glob("*/*.bvh")):
+        taught.setdefault(path.name.split("_")[1], []).append(observe(read_file(path)))
+    models = learn(taught)
+    for name in ("k_walk_sad", "k_walk_slow", "t_walk_sad", "t_walk_slow"):
+        seen = observe(read_file(real_data("gait") / f"{name}.bvh"))
+        found = set(labels(parse(models, seen)))
+        assert found
+        assert found <= {"walk", "walk-left", "walk-right"}  # the last two are diagonal
 
 
 def test_real_actions_in_unseen_styles(real_data, monkeypatch):
