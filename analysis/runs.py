@@ -5,6 +5,7 @@ import json
 from importlib.metadata import version
 
 from analysis.classifying.labelled import labelled_clips
+from analysis.erasing import erase_runs
 from analysis.models import Run
 from analysis.reports import building
 from analysis.reports.model import Report, made_up_notice
@@ -12,6 +13,7 @@ from analysis.reports.procedure import procedure
 from analysis.vectors import FEATURES, feature_table
 from corpus.models import Corpus, Segment
 from labs import files, jobs
+from labs.errors import InputError
 from labs.models import Job
 from labs.working import Work
 from studies.models import Study
@@ -148,6 +150,9 @@ def perception_job(
     settings = {"simulated": simulated, "reference": reference, "merge": merge}
     run = Run(corpus=found.corpus, study=found, kind="perception", settings=settings, inputs=inputs)
     store(run, report)
+    if found.participants.filter(state="withdrawn", pk__in=set(frame["rater"].tolist())).exists():
+        erase_runs(found.runs.filter(pk=run.pk))
+        raise InputError("A rater withdrew while the report was being made. Run it again.")
 
 
 def forest_job(work: Work, corpus: int) -> None:

@@ -14,6 +14,7 @@ from analysis.learning.auto.scaling import Scaling
 from analysis.learning.scoring import Floats, Folds, probabilities
 from analysis.reports.learning import wording as w
 from analysis.reports.model import Figure, Section, Table
+from analysis.reports.wording import counted
 from analysis.sequences.actions import Repertoire
 from analysis.sequences.hmm import Indices
 from analysis.sequences.observations import NAMES, RATE
@@ -31,7 +32,7 @@ class Explored(NamedTuple):
 
 def models(repertoire: Repertoire, takes: int, segments: int) -> Section:
     text = (
-        f"The models propose {w.counted(segments, 'segment')} in {w.counted(takes, 'raw take')}. "
+        f"The models propose {counted(segments, 'segment')} in {counted(takes, 'raw take')}. "
         "Review them on the Sequences tab: no clip changes until you save it in the editor."
     )
     if not repertoire.knows_rest:
@@ -80,7 +81,7 @@ def adaptation(votes: Floats, truth: Indices, chosen: int) -> Section | None:
     right = votes[:, judged].argmax(axis=2) == truth[judged]
     rows = [[f"M{level}", int(own.sum()), own.mean()] for level, own in enumerate(right)]
     text = (
-        f"Over the {w.counted(int(judged.sum()), 'take')} with an intended emotion, the votes of "
+        f"Over the {counted(int(judged.sum()), 'take')} with an intended emotion, the votes of "
         f"all actions in a take were added. The timelines show M{chosen}.\n\n"
         "The machines may know these actors from their labelled clips, and M1 to M3 read the other "
         "raw takes, so none of this is accuracy on a stranger. M1 to M3 need a like mix of "
@@ -131,7 +132,7 @@ def windows(clips: Sequence[Explored]) -> Section | None:
         "axes": ["Discriminant 1", "Discriminant 2"],
     }
     text = (
-        f"{len(table):,} windows of one second from {w.counted(len(clips), 'clip')}, described by "
+        f"{len(table):,} windows of one second from {counted(len(clips), 'clip')}, described by "
         "the wrists and the head. The plot's axes were fitted to these very windows."
     )
     figure = Figure("discriminants", "scatter", "Windows by emotion. Large marks are means.", data)

@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
+from analysis import erasing
 from corpus.models import Consent
 from frontend.delivery import send_blind
 from frontend.runner.pages import Showing, answers_in, show, state_of, way_out
@@ -97,5 +98,5 @@ def withdraw(request: HttpRequest, token: str) -> HttpResponse:
             return show(request, study, "message", deadline, message="too_late")
         if request.method != "POST":
             return show(request, study, "withdraw", deadline)
-        taking.withdraw(participant)
+        erasing.withdraw(participant)
     return redirect("session", token)

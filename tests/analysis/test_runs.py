@@ -1,10 +1,12 @@
+import pandas as pd
 import pytest
 
-from analysis import runs
+from analysis import erasing, runs
 from corpus.labels.vocabulary import relabel
 from corpus.models import Segment
 from labs import files
-from studies import designing
+from studies import designing, taking
+from studies.models import new_secret
 from tests import factories
 
 
@@ -48,3 +50,40 @@ def test_without_actors_the_forest_holds_out_actions_and_says_so(study):
     text = runs.latest_forest(study.corpus).report["sections"][0]["text"]
     assert "never saw its action" in text
     assert "the same people may be on both sides" in text
+
+
+def test_nothing_stored_keeps_a_withdrawn_rater_s_words(client, study):
+    factories.fill(study.pools.get(), emotion_other_text="plantedword")
+    report, release = analysed(study, False), factories.released(study)
+    assert "plantedword" in files.path(runs.stored_file(report, "report.html")).read_text()
+    client.post(f"/p/{study.participants.first().token}/withdraw/")
+    assert runs.latest_perception(study, False) is None
+    assert not files.path(report.file_name()).exists()
+    assert not files.path(release.folder).exists()
+    assert analysed(study, False).summary["raters"] == 3
+
+
+def test_a_report_is_not_kept_if_one_of_its_raters_withdrew_meanwhile(study, monkeypatch):
+    factories.fill(study.pools.get())
+    store = runs.store
+
+    def late(run, report):
+        erasing.withdraw(study.participants.first())
+        return store(run, report)
+
+    monkeypatch.setattr(runs, "store", late)
+    runs.update_results(study, False)
+    factories.run_jobs(may_fail=True)
+    assert runs.latest_perception(study, False) is None
+
+
+def test_an_adaptive_release_takes_vote_shares_from_the_first_ratings(corpus):
+    design = {"allocation": "adaptive", "ratings_per_clip": 12, "clips_per_rater": 8}
+    study = factories.launched(corpus, template="forced-choice", **design)
+    pool = study.pools.get()
+    factories.rate_all(taking.enrol(pool, new_secret()), lambda _: ["sadness"])
+    factories.fill(pool, perceive=lambda _: ["anger"])
+    labels = pd.read_csv(files.path(factories.released(study).folder) / "labels.csv")
+    assert (labels["ratings"] > 3).all()
+    assert set(labels["perceived"]) == {"anger"}
+    assert labels["share_anger"].tolist() == pytest.approx([2 / 3] * 8)

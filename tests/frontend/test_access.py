@@ -67,8 +67,8 @@ def test_only_the_right_people_reach_each_page(client, cast, ids):
             client.force_login(user)
             assert statuses(client, address) == {404}, (address, user)
         client.force_login(cast.owner)
-        # An id after the first is 0, which may name nothing, and no take has a timeline yet.
-        absent = [404] * ("/0" in address or address.endswith("timeline/"))
+        # An id after the first is 0, which may name nothing, and no take has been searched yet.
+        absent = [404] * ("/0" in address or address.endswith(("timeline/", "phases.csv")))
         assert client.get(f"/{address}").status_code in (200, 302, 400, 405, *absent), address
 
 

@@ -7,8 +7,8 @@ from analysis.learning.clips import Clips
 from analysis.learning.describing import components, variance_between
 from analysis.learning.scoring import Progress
 from analysis.reports.learning import Options
-from analysis.reports.learning import wording as w
 from analysis.reports.model import Figure, Report, Section, Table
+from analysis.reports.wording import listed
 
 MOST, NAMED, LEADING = 10, 3, 5  # components found, components explained, features for each
 MOST_POINTS = 1500
@@ -26,7 +26,7 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     text = (
         f"The first two components hold {found.explained[:2].sum():.0%} of the variance of the "
         f"standardised features, and the first {len(names)} hold {found.explained.sum():.0%}. Of "
-        f"that, {w.listed(f'{v:.0%} lies between {u}s' for u, v in shares.items())}.\n\n"
+        f"that, {listed(f'{v:.0%} lies between {u}s' for u, v in shares.items())}.\n\n"
         "An unknown value counts as the feature's mean. This describes the clips; it does not "
         "test a classifier."
     )
@@ -51,7 +51,7 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     caption = "Correlation between feature and component"
     meaning = Section(
         "What the components are",
-        "\n\n".join(f"{name} follows {w.listed(features)}." for name, features in leading.items()),
+        "\n\n".join(f"{name} follows {listed(features)}." for name, features in leading.items()),
         [Figure("loadings", "heatmap", f"{caption}.", {**data, "diverging": True})],
         [Table.of("loadings", caption, loadings, "z.2f")],
     )

@@ -11,6 +11,7 @@ from analysis.learning.scoring import Progress
 from analysis.reports.learning import Options
 from analysis.reports.learning import wording as w
 from analysis.reports.model import Figure, Report, Section, Table
+from analysis.reports.wording import listed
 
 SHOWN = 20
 
@@ -32,7 +33,7 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     frame = frame.sort_values("Unseen", ascending=False, kind="stable")
     top, score = frame.head(SHOWN), intervals.score(folds, unseen.predicted)
     text = (
-        f"On unseen {unit}s the forest leans most on {w.listed(top.index[:3])}. For "
+        f"On unseen {unit}s the forest leans most on {listed(top.index[:3])}. For "
         f"{int((frame['Low'] > 0).sum())} of the {len(frame)} features the interval lies above "
         f"zero; among useless features, about one in forty would. The forest's balanced accuracy "
         f"is {w.share(score)}, where chance is {w.chance(clips):.1%}."

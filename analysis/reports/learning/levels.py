@@ -15,6 +15,7 @@ from analysis.reports.learning import Options
 from analysis.reports.learning import wording as w
 from analysis.reports.learning.actions import recall_section
 from analysis.reports.model import Report, Section, Table
+from analysis.reports.wording import listed
 
 WHOLE = "All of MLBNS"
 
@@ -66,7 +67,7 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
         "allowance for the number of comparisons."
     )
     if lacking := [name for name in chosen if name not in predicted]:
-        text += f" These recordings give no value for: {w.listed(lacking)}."
+        text += f" These recordings give no value for: {listed(lacking)}."
     sections = [Section("All features", text)]
     for title, levels in dimensions.items():
         if names := [name for name in levels if name in predicted]:

@@ -15,6 +15,7 @@ from analysis.learning.trees import Indices
 from analysis.reports.learning import Options
 from analysis.reports.learning import wording as w
 from analysis.reports.model import Figure, Report, Section, Table
+from analysis.reports.wording import listed
 
 
 def report(clips: Clips, options: Options, progress: Progress) -> Report:
@@ -58,7 +59,7 @@ def scored(clips: Clips, options: Options, predicted: Indices) -> Report:
     )
     if folds.single_group_classes:
         text += f" Shown by one {unit} only, and so never named rightly: "
-        text += f"{w.listed(folds.single_group_classes)}."
+        text += f"{listed(folds.single_group_classes)}."
     sections = [_confusion(clips, predicted, text), _breakdown(clips, predicted)]
     return Report(f"Recognition: {options.method}", sections, summary)
 
@@ -113,7 +114,7 @@ def _breakdown(clips: Clips, predicted: Indices) -> Section:
         }
         caption = f"Each {unit}'s score, over the emotions that it has. The dashed line is chance."
         figures.append(Figure(f"by-{unit}", "dots", caption, data))
-    return Section(f"By {w.listed(keys)}", "The same predictions, split up.", figures, tables)
+    return Section(f"By {listed(keys)}", "The same predictions, split up.", figures, tables)
 
 
 def _out_of_bag(clips: Clips, forest: Forest, summary: dict[str, Any]) -> Section:

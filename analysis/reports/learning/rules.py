@@ -10,6 +10,7 @@ from analysis.learning.scoring import Progress, Steps
 from analysis.reports.learning import Options
 from analysis.reports.learning import wording as w
 from analysis.reports.model import Report, Section, Table
+from analysis.reports.wording import listed
 
 STAGES = ("Full tree", "Pruned by level", "Weak leaves merged", "Pruned by level again")
 
@@ -67,7 +68,7 @@ def _section(name: str, clips: Clips, found: Rules) -> Section:
     if not rows:
         text = f"No rule survives pruning: on unseen {unit}s, none clearly beats a guess."
     elif lacking := sorted(set(folds.classes) - {row[0] for row in rows}):
-        text += f" None is left for {w.listed(lacking)}."
+        text += f" None is left for {listed(lacking)}."
     section = Section(f"{name[0].upper()}{name[1:]}", text, [], tables)
     if found.predicted is None:
         section.text += f" Scoring the rules would need a third {unit}."

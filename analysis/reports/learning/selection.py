@@ -14,6 +14,7 @@ from analysis.reports.learning import Options
 from analysis.reports.learning import wording as w
 from analysis.reports.learning.importance import add_by_emotion
 from analysis.reports.model import Figure, Report, Section, Table
+from analysis.reports.wording import listed
 
 MOST_ROWS = 40  # of the ranking map
 
@@ -153,7 +154,7 @@ def _rankings(chosen: dict[str, list[str]], shared: dict[str, list[str]]) -> Sec
     caption = "Each feature's rank, where it was selected. Those selected most often come first."
     data = {"rows": top.index, "columns": top.columns, "ranks": top}
     text = "\n\n".join(
-        f"{name[0].upper()}{name[1:]}: {w.listed(names or ['no feature'])}."
+        f"{name[0].upper()}{name[1:]}: {listed(names or ['no feature'])}."
         for name, names in shared.items()
     )
     table = Table.of("ranks", "Every selected feature's ranks", ranks, ".0f")

@@ -14,6 +14,7 @@ from analysis.learning.scoring import Floats, Folds, Progress, Steps, held_out, 
 from analysis.learning.svm import KERNELS, VIEWS, Svm
 from analysis.reports.learning import wording as w
 from analysis.reports.model import Section, Table
+from analysis.reports.wording import counted
 from labs.errors import InputError
 
 _UNEVEN = 0.1  # of an actor's clips would need another emotion for the mix to be the corpus's
@@ -128,7 +129,7 @@ def _bias(
         f"accuracy by {w.points(gain)}. This reads the tested {unit}'s other clips, though not "
         "their labels, so it is not the accuracy on a stranger's single clip.\n\n"
         f"Predicted bias needs only a calibration motion, for which {source} served. Those "
-        f"{w.counted(int(calibration.sum()), 'clip')} are scored in none of the three conditions."
+        f"{counted(int(calibration.sum()), 'clip')} are scored in none of the three conditions."
     )
     counts = folds.by_cell()
     mixes = counts / counts.sum(axis=1, keepdims=True) - counts.sum(axis=0) / counts.sum()

@@ -6,6 +6,7 @@ from analysis.learning.tree_count import tree_count
 from analysis.reports.learning import Options
 from analysis.reports.learning import wording as w
 from analysis.reports.model import Figure, Report, Section, Table
+from analysis.reports.wording import counted
 
 
 def report(clips: Clips, options: Options, progress: Progress) -> Report:
@@ -15,7 +16,7 @@ def report(clips: Clips, options: Options, progress: Progress) -> Report:
     mean, spread = found.out_of_bag.mean(axis=1), found.out_of_bag.std(axis=1, ddof=1)
     at, unseen = found.counts.index(found.chosen), f"Unseen {clips.grouping}s"
     text = (
-        f"By the thesis's rule, a forest needs {w.counted(found.chosen, 'tree')} here: Tukey and "
+        f"By the thesis's rule, a forest needs {counted(found.chosen, 'tree')} here: Tukey and "
         f"Kramer's test over {options.repeats} seeds finds no forest of up to "
         f"{found.counts[-1]:,} better out of bag. At that size the balanced accuracy is "
         f"{mean[at]:.1%} out of bag, and {found.unseen[at]:.1%} on {unseen.lower()}.\n\n"

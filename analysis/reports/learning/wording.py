@@ -6,18 +6,10 @@ from typing import Any
 from analysis.learning.clips import Clips
 from analysis.learning.intervals import Estimate
 from analysis.reports.model import Figure
+from analysis.reports.wording import listed
 
 SCORE = ["Balanced accuracy", "Low", "High"]
 GAIN = ["Difference", "Difference, low", "Difference, high"]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def share(found: Estimate) -> str:

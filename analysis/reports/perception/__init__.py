@@ -6,7 +6,8 @@ from threadpoolctl import threadpool_limits
 
 from analysis.reports.model import Report, Section, plain
 from analysis.reports.perception import methods, models, profiles, recognition, reliability
-from analysis.reports.perception.basis import Basis, grouped, listed
+from analysis.reports.perception.basis import Basis, grouped
+from analysis.reports.wording import listed
 from labs.errors import InputError
 
 __all__ = ["Basis", "perception_report"]

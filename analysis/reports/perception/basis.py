@@ -1,6 +1,5 @@
 """What the sections of a perception report share: its data, worked out once, and its wording."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -138,12 +137,3 @@ def interval(found: Estimates, spec: str) -> str:
 def stated(found: Estimates, spec: str = ".1%") -> str:
     """A single estimate, with its interval if it has one."""
     return f"{found.value.item():{spec}}{interval(found, spec)}"
-
-
-def listed(items: Iterable[str]) -> str:
-    *first, last = [*items] or [""]
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -6,7 +6,8 @@ import pandas as pd
 from analysis.perception.intervals import FEWEST_ACTORS, rates
 from analysis.perception.ratings import Question
 from analysis.reports.model import Section, Table
-from analysis.reports.perception.basis import Basis, counted, grouped, listed, long_table, stated
+from analysis.reports.perception.basis import Basis, grouped, long_table, stated
+from analysis.reports.wording import counted, listed
 
 COMMONEST = 5
 

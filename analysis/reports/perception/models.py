@@ -10,8 +10,9 @@ from analysis.perception.intervals import Clusters, adjusted, means, rates
 from analysis.perception.labels import NONE, TIE
 from analysis.perception.regression import Unanswerable, multinomial
 from analysis.reports.model import Figure, Section, Table
-from analysis.reports.perception.basis import MOST_DRAWN, Basis, grouped, listed, long_table, stated
+from analysis.reports.perception.basis import MOST_DRAWN, Basis, grouped, long_table, stated
 from analysis.reports.sections import confusion_figure
+from analysis.reports.wording import listed
 from labs.errors import InputError
 
 TREES = 500

@@ -10,14 +10,8 @@ from analysis.perception.agreement import correlations
 from analysis.perception.intervals import adjusted, difference, means, rates
 from analysis.perception.ratings import Question
 from analysis.reports.model import Figure, Section, Table
-from analysis.reports.perception.basis import (
-    MOST_DRAWN,
-    Basis,
-    counted,
-    grouped,
-    listed,
-    long_table,
-)
+from analysis.reports.perception.basis import MOST_DRAWN, Basis, grouped, long_table
+from analysis.reports.wording import counted, listed
 
 MOST_LEVELS = 12  # of a condition whose pairs are all tested
 

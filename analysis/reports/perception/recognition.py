@@ -11,14 +11,13 @@ from analysis.reports.model import Figure, Section, Table
 from analysis.reports.perception.basis import (
     MOST_DRAWN,
     Basis,
-    counted,
     grouped,
     interval,
-    listed,
     long_table,
     stated,
 )
 from analysis.reports.sections import confusion_figure
+from analysis.reports.wording import counted, listed
 
 MOST_NAMED = 4
 
