@@ -12,8 +12,8 @@ from analysis.features.sets import SETS
 from analysis.learning.clips import Clips
 from analysis.learning.scoring import Floats, Progress, Steps
 from analysis.reports.learning import Options
-from analysis.reports.learning import wording as w
 from analysis.reports.model import Section, Table
+from analysis.reports.wording import counted, listed
 from analysis.runs import digest_of
 from analysis.vectors import feature_table
 from corpus.models import Corpus
@@ -49,16 +49,16 @@ class Dataset:
             source = f"Each label is the emotion most often perceived in the study “{self.study}”."
         elif self.study:
             source += f" The ratings are those of the study “{self.study}”."
-        sets = w.listed(f"{name} (version {version})" for name, version in self.versions)
+        sets = listed(f"{name} (version {version})" for name, version in self.versions)
         text = (
-            f"{w.counted(len(clips), 'clip')} of {w.counted(len(counts), unit)}, in "
-            f"{w.counted(counts.shape[1], 'emotion')}. {source} The {len(clips.names):,} features "
+            f"{counted(len(clips), 'clip')} of {counted(len(counts), unit)}, in "
+            f"{counted(counts.shape[1], 'emotion')}. {source} The {len(clips.names):,} features "
             f"are those of {sets}."
         )
         if unknown := int((~np.isfinite(clips.values)).all(axis=0).sum()):
             text += f" {unknown:,} of them could be measured in no clip."
         for lacking, count in self.labelled.left_out.items():
-            text += f" Left out: {w.counted(count, 'clip')} without {lacking}."
+            text += f" Left out: {counted(count, 'clip')} without {lacking}."
         return Section(
             "Data", text, [], [Table.of("clips", f"Clips by {unit} and emotion", counts)]
         )
