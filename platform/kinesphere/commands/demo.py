@@ -40,7 +40,7 @@ def run(options: Namespace) -> Outcome:
     from kinesphere.supervisor import Supervisor, free_port
 
     try:
-        port = free_port(options.port or (0 if options.exit else PORT))
+        port = free_port(options.port or (PORT if options.port is None and not options.exit else 0))
     except InputError:
         if options.port:
             raise
