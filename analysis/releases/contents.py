@@ -12,6 +12,7 @@ from analysis.releases.rule import Rule
 from analysis.tables import as_ratings
 from analysis.vectors import FEATURES, feature_table
 from studies.design import Design
+from studies.models import Stimulus
 
 Field = dict[str, Any]
 
@@ -51,6 +52,7 @@ def sheets_of(
     progress: Callable[[int, int], None],
 ) -> list[Sheet]:
     ratings = ratings.assign(
+        stimulus=ratings["clip"],
         clip=_codes("C", ratings["clip"], random),
         rater=_codes("R", ratings["rater"], random),
         **made_up,
@@ -72,6 +74,11 @@ def _labels(ratings: pd.DataFrame, clips: pd.DataFrame, design: Design, rule: Ru
         _field("actor", "string", "The actor's public code"),
         _field("intended", "string", "The emotion that the actor was to express"),
         _field("action", "string", "What the actor did"),
+        *(
+            _field(factor.name, "string", f"The {factor.name} in which the clip was rendered")
+            for factor in design.factors
+            if factor.name != "context"
+        ),
         _field("ratings", "integer", "How many rated the clip"),
     ]
     # In the order of arrival, which decides the first ratings of an adaptive study.
@@ -120,9 +127,16 @@ def _ratings(ratings: pd.DataFrame, design: Design) -> Sheet:
 
 
 def _features(clips: pd.DataFrame, progress: Callable[[int, int], None]) -> Sheet:
-    values = feature_table(clips["segment"].tolist(), progress)
-    frame = pd.DataFrame(values, clips.index, list(FEATURES.names))
+    stimuli = Stimulus.objects.exclude(kind=Stimulus.Kind.UPLOADED).select_related("segment")
+    drawn = stimuli.prefetch_related("sequels__segment").in_bulk(clips["stimulus"].tolist())
+    takes = [(pk, take.pk) for pk, stimulus in drawn.items() for take in stimulus.segments()]
+    values = feature_table([take for _, take in takes], progress)
+    of_takes = pd.DataFrame(values, [pk for pk, _ in takes], list(FEATURES.names))
+    frame = of_takes.groupby(level=0).mean().reindex(clips["stimulus"]).set_axis(clips.index)
     frame = pd.concat([clips[["clip", "synthetic"]], frame], axis=1)
     fields = [_field(f.name, "number", f"{f.definition} [{f.unit}]") for f in FEATURES.features]
-    description = "The MLBNS features of each clip's recorded motion; empty where not measured"
+    description = (
+        "The MLBNS features of each clip's recorded motion, averaged over its takes if it joins "
+        "several; empty where not measured, as for an uploaded video"
+    )
     return Sheet("features", description, frame, [_CLIP, *fields, _SYNTHETIC], ["clip"])

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analysis import runs
 from analysis.features.sets import SETS
 from analysis.models import Release
 from analysis.releases.publishing import publish
@@ -14,8 +15,11 @@ from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Job
 from studies import designing
+from studies.design import TEMPLATES
 from studies.models import Participant, Trial
+from studies.selection import Selection
 from tests import factories
+from tests.studies.stimuli import making
 
 
 def table(release, name):
@@ -107,3 +111,45 @@ def test_a_job_that_runs_twice_publishes_once(study):
     jobs.resume(Job.objects.get(kind="release"))
     factories.run_jobs()
     assert Release.objects.count() == 1
+
+
+def test_a_joined_clip_has_the_mean_features_of_its_takes(corpus):
+    for clip in making.clips(corpus):
+        making.cut(clip, 2, 1)
+    study = factories.launched(corpus, selection=Selection(most=1, join=2))
+    factories.fill(study.pools.get())
+    first, second = (SETS["mlbns"].compute(s.motion()) for s in study.stimuli.get().segments())
+    released = table(factories.released(study), "features")[list(SETS["mlbns"].names)]
+    assert not np.allclose(first, second)
+    np.testing.assert_allclose(released.iloc[0], (first + second) / 2)
+
+
+def test_a_study_of_uploaded_videos_is_reported_and_released_without_features(cast):
+    films = cast.lab.corpora.create(name="Films")
+    shades = {"p1_joy.mp4": 40, "p1_anger.mp4": 90, "p2_joy.mp4": 140, "p2_anger.mp4": 190}
+    making.uploaded(cast.owner, films, shades, pattern="{actor}_{emotion}")
+    study = factories.launched(films, template="forced-choice", catch_clips=1)
+    factories.fill(study.pools.get())
+    release = factories.released(study)
+    assert release.counts["validated"] == 4
+    assert table(release, "features")[list(SETS["mlbns"].names)].isna().all(axis=None)
+    runs.update_results(study, False)
+    factories.run_jobs(may_fail=True)
+    assert runs.latest_perception(study, False).summary["accuracy"] == 1
+    assert not Job.objects.filter(error__contains="broke off").exists()
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+def test_conditions_and_pools_are_columns(corpus, template):
+    factors = [
+        {"name": "display", "levels": ["mannequin", "points"]},
+        {"name": "context", "levels": ["a", "b"], "within": False},
+    ]
+    study = factories.launched(
+        corpus, selection=Selection(most=2), template=template, factors=factors
+    )
+    factories.fill(study.pools.get())
+    release = factories.released(study)
+    ratings, labels = table(release, "ratings"), table(release, "labels")
+    assert ratings.groupby(["pool", "display", "context"]).size().tolist() == [4] * 4
+    assert len(ratings.merge(labels, on=["clip", "display"])) == len(ratings)
