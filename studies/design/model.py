@@ -10,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 
 from studies.avatar.style import Style
 from studies.design.conditions import NO_CONTEXT, Factor
-from studies.questions import Agreement, Bipolar, Multiple, Question, Single
+from studies.questions import Agreement, Multiple, Question, Single
 from studies.questions.columns import Answers, Column
 from studies.sampling.stopping import MAX_PANEL
 from studies.validated import Validated
@@ -162,16 +162,6 @@ class Design(Validated):
     def groups(self) -> int:
         """Into how many groups the conditions divide the raters."""
         return prod(len(factor.levels) for factor in self.factors if not factor.within)
-
-    @property
-    def emotion_scales(self) -> dict[str, str]:
-        """Each emotion's column, where emotions are rated on agreement scales."""
-        question = self.label_question
-        return {v: name for name, v in question.items} if isinstance(question, Agreement) else {}
-
-    @property
-    def cues(self) -> list[Bipolar]:
-        return [question for question in self.questions if isinstance(question, Bipolar)]
 
     def columns(self) -> list[Column]:
         return [column for question in self.questions for column in question.columns()]

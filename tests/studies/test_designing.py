@@ -11,8 +11,9 @@ from tests import factories
 
 
 def test_the_template_rates_the_corpus_s_emotions_and_eight_cues(study):
-    assert study.plan.emotion_scales == {"anger": "emotion_anger", "sadness": "emotion_sadness"}
-    assert len(study.plan.cues) == 8
+    emotions, *cues = study.plan.questions
+    assert emotions.items == [("emotion_anger", "anger"), ("emotion_sadness", "sadness")]
+    assert [cue.type for cue in cues] == ["bipolar"] * 8
 
 
 def test_nobody_is_shown_without_consent(corpus):
