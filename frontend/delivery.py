@@ -10,6 +10,7 @@ from labs import files
 _TYPES = {
     ".csv": "text/csv; charset=utf-8",
     ".flac": "audio/flac",
+    ".jpg": "image/jpeg",
     ".json": "application/json",
     ".m4a": "audio/mp4",
     ".md": "text/markdown; charset=utf-8",

@@ -1,6 +1,5 @@
 """From labels as text to a corpus's actors and terms, on import and when corrected later."""
 
-import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from django.db.models import QuerySet
 from corpus import usage
 from corpus.labels.values import FIELDS, Labels, clean
 from corpus.models import Action, Actor, Consent, Corpus, Emotion, Recording, Scenario, Segment
+from labs.codes import new_code
 from labs.errors import InputError
 
 TERMS: dict[str, type[Emotion | Action | Scenario]] = {
@@ -26,7 +26,6 @@ _COLUMNS = {
     **{field: f"{field}__name" for field in TERMS},
     "take": "take",
 }
-_CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
 
 
 class Vocabulary:
@@ -43,7 +42,7 @@ class Vocabulary:
             taken = {actor.code for actor in self._actors.values()}
             code = None
             while code is None or code in taken:
-                code = "A-" + "".join(secrets.choice(_CODE_LETTERS) for _ in range(4))
+                code = f"A-{new_code(4)}"
             self._actors[name.casefold()] = self._corpus.actors.create(name=name, code=code)
         return self._actors[name.casefold()]
 

@@ -10,7 +10,6 @@ from studies.models.studies import (
     Role,
     Study,
     Tally,
-    new_code,
     new_secret,
 )
 from studies.models.videos import VideoFile, VideoUpload
@@ -32,6 +31,5 @@ __all__ = [
     "Trial",
     "VideoFile",
     "VideoUpload",
-    "new_code",
     "new_secret",
 ]

@@ -12,16 +12,9 @@ from labs.models import Job, LabData
 from studies.design import Design
 from studies.models.stimuli import Stimulus
 
-_CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
-
 
 def new_secret() -> str:
     return secrets.token_urlsafe(16)
-
-
-def new_code() -> str:
-    """Easy to read out and type."""
-    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(8))
 
 
 @lru_cache(maxsize=32)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from labs.codes import new_code
 from labs.errors import InputError
-from studies.models import Pool, new_code
+from studies.models import Pool
 from studies.validated import Validated
 
 Outcome = Literal["completed", "no_consent", "incompatible", "screened_out", "failed_checks"]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
 from django.conf import settings
 from pydantic import Field, model_validator
 
-from studies.models import Pool, new_code
+from labs.codes import new_code
+from studies.models import Pool
 from studies.recruiters.base import Arrival, Outcome, Recruiter, Refused, identifier
 
 if TYPE_CHECKING:

@@ -4,16 +4,15 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.http import content_disposition_header
 
 from analysis.classifying import labelling
 from analysis.models.classifiers import Classifier, Labelling
 from corpus.models import Corpus
 from frontend.console.jobs import jobs_of
 from frontend.console.uploading import UploadForm
+from frontend.downloads import csv_file
 from frontend.forms import explaining
 from frontend.lookup import found
-from labs.spreadsheets import write_csv
 
 PAGE_SIZE, LEADING = 100, 3
 
@@ -62,10 +61,7 @@ def labelling_sheet(request: HttpRequest, pk: int) -> HttpResponse:
     done = found(request, Labelling, pk)
     if done.answers is None:
         raise Http404
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, f"labels-{pk}.csv") or ""
-    write_csv(response, *labelling.sheet(done))
-    return response
+    return csv_file(f"labels-{pk}.csv", *labelling.sheet(done))
 
 
 urls = [

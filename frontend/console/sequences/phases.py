@@ -7,15 +7,14 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 
 from analysis.continuous import phases
 from corpus.models import Action
 from frontend.console.jobs import jobs_of
+from frontend.downloads import csv_file
 from frontend.lookup import found
 from labs.errors import InputError
-from labs.spreadsheets import write_csv
 
 PAGE_SIZE = 50
 
@@ -65,10 +64,9 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         for clip, edges in phases.carried(master)
         for (_, name), (start, end) in zip(master.phases, pairwise(edges), strict=True)
     )
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, f"phases-{pk}.csv") or ""
-    write_csv(response, ["clip", "file_sha256", "phase", "start", "end", "synthetic"], rows)
-    return response
+    return csv_file(
+        f"phases-{pk}.csv", ["clip", "file_sha256", "phase", "start", "end", "synthetic"], rows
+    )
 
 
 urls = [

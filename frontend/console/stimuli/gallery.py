@@ -120,9 +120,7 @@ def video(request: HttpRequest, pk: int) -> HttpResponseBase:
 
 
 def poster(request: HttpRequest, pk: int) -> HttpResponseBase:
-    response = send(request, keeping.poster(_on_show(request, pk)))
-    response["Content-Type"] = "image/jpeg"
-    return response
+    return send(request, keeping.poster(_on_show(request, pk)))
 
 
 class _Pipe(io.RawIOBase):

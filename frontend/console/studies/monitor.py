@@ -13,11 +13,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from frontend.downloads import attachment
+from frontend.downloads import attachment, csv_file
 from frontend.forms import explaining
 from frontend.lookup import found, user_of
 from labs.errors import InputError
-from labs.spreadsheets import write_csv
 from studies.models import Participant, Pool, Study
 from studies.running import monitor, payment, quality
 
@@ -106,9 +105,7 @@ def trail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def trial_file(request: HttpRequest, pk: int) -> HttpResponse:
-    study, response = found(request, Study, pk), attachment("trials.csv")
-    write_csv(response, *monitor.trial_table(study))
-    return response
+    return csv_file("trials.csv", *monitor.trial_table(found(request, Study, pk)))
 
 
 def trial_workbook(request: HttpRequest, pk: int) -> HttpResponse:

@@ -8,13 +8,12 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from frontend.downloads import attachment
+from frontend.downloads import attachment, csv_file
 from frontend.forms import explaining
 from frontend.lookup import found
 from frontend.settings_form import SettingsForm
 from frontend.templating import public_url
 from labs.errors import InputError
-from labs.spreadsheets import write_csv
 from studies import designing
 from studies.models import Payout, Pool, Study
 from studies.recruiters import RECRUITERS, invitations, recruiter_of
@@ -105,12 +104,13 @@ def steer(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def invitation_file(request: HttpRequest, pk: int) -> HttpResponse:
-    pool, response = found(request, Pool, pk), attachment("invitations.csv")
+    pool = found(request, Pool, pk)
     address = f"{public_url(request, 'enter', pool.code)}?{invitations.PARAMETER}="
     used = set(pool.participants.values_list("worker", flat=True))
     codes = pool.invitations.order_by("pk").values_list("code", flat=True)
-    write_csv(response, ["link", "used"], ([address + code, code in used] for code in codes))
-    return response
+    return csv_file(
+        "invitations.csv", ["link", "used"], ([address + code, code in used] for code in codes)
+    )
 
 
 def payout_file(request: HttpRequest, pk: int) -> HttpResponse:

@@ -15,7 +15,8 @@ from django.views.decorators.http import require_POST
 from corpus.models import Consent, Recording
 from corpus.models.studio import Alignment, Cue, CueLog, RunSheet
 from corpus.studio import cues
-from frontend.console.studio.pages import choose_from, csv_file, page, posted
+from frontend.console.studio.pages import choose_from, page, posted
+from frontend.downloads import csv_file
 from frontend.forms import explaining
 from frontend.lookup import found
 from labs.errors import InputError

@@ -14,7 +14,8 @@ from corpus.models import Action, Actor, Consent, Corpus, Emotion
 from corpus.models.studio import Music, RunSheet
 from corpus.studio import sheets
 from corpus.studio.sheets import MusicPlan, ScenarioPlan
-from frontend.console.studio.pages import choose_from, csv_file, page, posted
+from frontend.console.studio.pages import choose_from, page, posted
+from frontend.downloads import csv_file
 from frontend.forms import explaining
 from frontend.lookup import found
 

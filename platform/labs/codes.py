@@ -1,0 +1,9 @@
+"""Random codes that are easy to read out and type."""
+
+import secrets
+
+_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
+
+
+def new_code(length: int = 8) -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(length))
