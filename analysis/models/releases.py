@@ -29,6 +29,7 @@ class Release(LabData):
     actors = models.ManyToManyField(Actor, related_name="+")
     raters = models.ManyToManyField(Participant, related_name="+")
     counts = models.JSONField()
+    about = models.JSONField(default=dict)  # what its page shows
     folder = models.CharField(max_length=200, unique=True)
     # The chain of the job that built it, so that a job which runs twice publishes once.
     built_by = models.UUIDField(unique=True)

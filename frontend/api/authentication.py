@@ -7,8 +7,8 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from labs.accounts import find_token
 from labs.models import Token, User
+from labs.tokens import find_token
 
 
 class BearerToken(BaseAuthentication):

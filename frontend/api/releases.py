@@ -4,11 +4,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponseBase
+from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import APIException
 from rest_framework.request import Request
+from rest_framework.routers import SimpleRouter
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from analysis.models import Release
@@ -70,3 +72,11 @@ class Releases(ReadOnlyModelViewSet[Release]):
         if name not in (file["name"] for file in release.files):
             raise Http404
         return send(request, f"{release.folder}/{name}", save_as=name)
+
+
+router = SimpleRouter()
+router.register("releases", Releases, "release")
+# A file's address ends in its name, as tools that go by the suffix expect.
+file = Releases.as_view({"get": "file"}, detail=True)
+
+urls = [path("releases/<int:pk>/files/<str:name>", file, name="release-file"), *router.urls]

@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from frontend.lookup import user_of
-from labs import accounts
+from labs import accounts, tokens
 from labs.models import User
 
 CAME_BY_LINK = "came_by_link"
@@ -63,7 +63,7 @@ def account(request: HttpRequest) -> HttpResponse:
     for field in password_form.fields.values():
         field.widget.attrs.pop("autofocus", None)
     if token_form.is_valid():
-        context["secret"] = accounts.create_token(user, token_form.cleaned_data["name"])
+        context["secret"] = tokens.create_token(user, token_form.cleaned_data["name"])
         token_form = TokenForm()
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())

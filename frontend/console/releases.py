@@ -1,19 +1,16 @@
-"""Publishing releases, and the pages that analysts read."""
+"""Publishing releases."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from analysis.models import Release
 from analysis.releases.publishing import publish
 from analysis.releases.rule import Rule
 from frontend.console.jobs import jobs_of
 from frontend.console.results import raters_shown
 from frontend.forms import explaining
-from frontend.lookup import found, user_of
-from labs.access import visible
-from labs.models import Role
+from frontend.lookup import found
 from studies.models import Study
 
 
@@ -47,18 +44,4 @@ def study_releases(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "console/study_releases.html", context)
 
 
-def release_list(request: HttpRequest) -> HttpResponse:
-    releases = visible(Release, user_of(request), Role.ANALYST)
-    return render(request, "console/releases.html", {"releases": releases})
-
-
-def release_page(request: HttpRequest, pk: int) -> HttpResponse:
-    release = found(request, Release, pk, Role.ANALYST)
-    return render(request, "console/release.html", {"release": release})
-
-
-urls = [
-    path("studies/<int:pk>/releases/", study_releases, name="study-releases"),
-    path("releases/", release_list, name="releases"),
-    path("releases/<int:pk>/", release_page, name="release"),
-]
+urls = [path("studies/<int:pk>/releases/", study_releases, name="study-releases")]

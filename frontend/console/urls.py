@@ -16,6 +16,7 @@ from frontend.console import (
     stimuli,
     studies,
     studio,
+    tokens,
     uploading,
 )
 
@@ -37,5 +38,6 @@ urlpatterns = [
     *releases.urls,
     *results.urls,
     *studies.urls,
+    *tokens.urls,
     *uploading.urls,
 ]

@@ -13,8 +13,6 @@ from kinesphere import startup
 
 GRACE_SECONDS = 5
 POLL_SECONDS = 0.1
-# Each can hold a database connection, and each slow download holds one of them.
-WEB_THREADS = 32
 
 
 def _end_with_parent() -> None:
@@ -26,20 +24,9 @@ def _end_with_parent() -> None:
 
 
 def web(port: str) -> None:
-    from granian.constants import Interfaces
-    from granian.log import LogLevels
-    from granian.server import Server
+    from kinesphere.web import serve
 
-    Server(
-        "kinesphere.wsgi:application",
-        address="127.0.0.1",
-        port=int(port),
-        interface=Interfaces.WSGI,
-        blocking_threads=WEB_THREADS,
-        backpressure=1024,
-        log_level=LogLevels.error,
-        workers_kill_timeout=1,
-    ).serve()
+    serve("127.0.0.1", int(port))
 
 
 def worker(chain: str = "") -> None:

@@ -25,6 +25,9 @@ COMMANDS = {
     "simulate": "simulate",
     "agreement": "agreement",
     "classify": "classify",
+    "backup": "backup",
+    "restore": "restore",
+    "check": "check",
 }
 
 

@@ -17,7 +17,7 @@ from corpus.models import Consent, Corpus, Import
 from kinesphere.progress import bar
 from kinesphere.simulation.crowd import Crowd, simulate
 from kinesphere.supervisor import Supervisor
-from labs import accounts, files
+from labs import accounts, files, tokens
 from labs.errors import InputError
 from labs.models import Lab, Role, User
 from studies import designing
@@ -108,6 +108,6 @@ def ways_in(release: Release, url: str) -> dict[str, str]:
     return {
         "login": url + reverse("link", args=[accounts.sign_in_link(user)]),
         "study": url + reverse("enter", args=[release.study.pools.get(simulated=False).code]),
-        "token": accounts.create_token(user, "Demo"),
+        "token": tokens.create_token(user, "Demo"),
         "labels": url + reverse("api:release-file", args=[release.pk, "labels.csv"]),
     }

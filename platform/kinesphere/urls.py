@@ -3,5 +3,6 @@ from django.urls import include, path
 urlpatterns = [
     path("api/v1/", include("frontend.api.urls")),
     path("", include("frontend.runner.urls")),
+    path("", include("frontend.catalogue.urls")),
     path("", include("frontend.console.urls")),
 ]

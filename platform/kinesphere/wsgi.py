@@ -1,6 +1,5 @@
-from django.core.handlers.wsgi import WSGIHandler
-
 from kinesphere import startup
+from kinesphere.handling import handler
 
 startup.load()
-application = WSGIHandler()
+application = handler()

@@ -1,26 +1,22 @@
-"""One-time links, memberships and API tokens."""
+"""One-time links and memberships."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
+from labs.codes import digest_of
 from labs.errors import InputError
-from labs.models import Lab, Link, Membership, Role, Token, User
+from labs.models import Lab, Link, Membership, Role, User
 
 LINK_LIFE = timedelta(days=7)
 SPENT = "This link has been used or has expired. Ask for a new one."
 
 
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
-
-
 def _new_link(**fields: object) -> str:
     secret = secrets.token_urlsafe(24)
-    Link.objects.create(digest=_digest(secret), expires_at=timezone.now() + LINK_LIFE, **fields)
+    Link.objects.create(digest=digest_of(secret), expires_at=timezone.now() + LINK_LIFE, **fields)
     return secret
 
 
@@ -35,7 +31,7 @@ def invite(lab: Lab, role: Role) -> str:
 
 
 def find_link(secret: str) -> Link:
-    link = Link.objects.filter(digest=_digest(secret), expires_at__gt=timezone.now()).first()
+    link = Link.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now()).first()
     if link is None:
         raise InputError(SPENT)
     return link
@@ -107,14 +103,3 @@ def user_with(email: str) -> User:
     if user is None:
         raise InputError(f"nobody has the address {email}")
     return user
-
-
-def create_token(user: User, name: str) -> str:
-    """The token's secret, which cannot be had again."""
-    secret = f"ks_{secrets.token_urlsafe(32)}"
-    Token.objects.create(user=user, name=name, digest=_digest(secret))
-    return secret
-
-
-def find_token(secret: str) -> Token | None:
-    return Token.objects.select_related("user").filter(digest=_digest(secret)).first()

@@ -21,6 +21,10 @@ def path(name: str) -> Path:
     return Path(settings.MEDIA_ROOT, name)
 
 
+def exists(name: str) -> bool:
+    return path(name).exists()
+
+
 def _flush(target: Path) -> None:
     descriptor = os.open(target, os.O_RDONLY)
     try:

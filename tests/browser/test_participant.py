@@ -5,7 +5,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from labs.accounts import create_token
+from labs.tokens import create_token
 from studies import designing
 from studies.design import from_template
 from studies.models import Participant, Pool, Trial

@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 from analysis import runs
 from corpus.models import Consent
 from frontend.console.urls import urlpatterns
-from labs.accounts import create_token
 from labs.models import Job
+from labs.tokens import create_token
 from studies.running.payment import pay_out
 from tests import factories
 

@@ -14,8 +14,8 @@ from analysis.models.classifiers import Classifier, Labelling
 from analysis.reports.learning import ANALYSES
 from corpus.models import Consent
 from labs import files
-from labs.accounts import create_token
 from labs.errors import InputError
+from labs.tokens import create_token
 from tests import factories
 
 

@@ -1,0 +1,1 @@
+"""The catalogue of releases, and access to them."""

@@ -1,0 +1,16 @@
+"""Not built yet."""
+
+from argparse import ArgumentParser, Namespace
+
+from kinesphere.commands import Outcome
+from labs.errors import InputError
+
+EXAMPLE = ""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(options: Namespace) -> Outcome:
+    raise InputError("restore is not built yet")

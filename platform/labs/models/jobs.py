@@ -1,0 +1,43 @@
+"""The queue's rows."""
+
+import uuid
+
+from django.db import models
+
+from labs.models.people import Lab, LabData
+
+
+class Job(LabData):
+    """Work for a worker. A job may split into parts, and then waits for them."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        WAITING = "waiting", "Running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    OPEN = (State.QUEUED, State.RUNNING, State.WAITING)
+
+    lab = models.ForeignKey(Lab, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=50)
+    title = models.CharField(max_length=300)
+    params = models.JSONField(default=dict)
+    # Shared by a job, its parts and the jobs that follow it.
+    chain = models.UUIDField(default=uuid.uuid4, db_index=True)
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # While running, the worker's lease; while queued, when to send its message again.
+    due_at = models.DateTimeField()
+    cancel = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True)
+
+    @property
+    def open(self) -> bool:
+        return self.state in self.OPEN
