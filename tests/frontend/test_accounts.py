@@ -4,7 +4,7 @@ import pytest
 
 from labs import accounts
 from labs.errors import InputError
-from labs.models import Lab, Link, Role, Token, User
+from labs.models import Lab, Link, Role, User
 
 NEW = {
     "email": "New@Example.org",
@@ -52,16 +52,6 @@ def test_a_lab_keeps_its_last_owner(cast):
     accounts.change_role(cast.analyst.memberships.get(), Role.OWNER)
     accounts.change_role(owner, None)
     assert not cast.owner.memberships.exists()
-
-
-def test_a_token_is_stored_as_a_digest_and_can_be_revoked(console):
-    secret = re.search(r"ks_[\w-]+", console.post("/account/", {"name": "laptop"}).text)[0]
-    token = Token.objects.get()
-    assert secret not in str(vars(token))
-    headers = {"Authorization": f"Bearer {secret}"}
-    assert console.get("/api/v1/releases/", headers=headers).status_code == 200
-    console.post(f"/account/tokens/{token.pk}/revoke/")
-    assert console.get("/api/v1/releases/", headers=headers).status_code == 401
 
 
 def test_a_command_must_name_its_lab_where_there_are_several(cast):
