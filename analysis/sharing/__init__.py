@@ -1,0 +1,1 @@
+"""Sharing releases outside the lab: the terms, the rule, grants and the download log."""

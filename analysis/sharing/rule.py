@@ -1,0 +1,70 @@
+"""Who may see a release, and who may have its data. Lists, pages and files all ask here."""
+
+from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, When
+from django.utils import timezone
+
+from analysis.models import Release
+from analysis.models.sharing import Access, Grant, Signature
+from analysis.sharing.terms import terms_of
+from labs.access import labs_of
+from labs.models import Role, User
+
+# These describe the data and hold none, so that people can judge a release before they ask for it.
+DESCRIPTIONS = (
+    *("README.md", "DATASHEET.md", "CODEBOOK.md", "CHANGES.md", "LICENSE.txt", "CITATION.cff"),
+    *("croissant.json", "datacite.json", "SHA256SUMS"),
+)
+FIGURES, SAMPLES = "figures/", "samples/"
+
+
+def _whether(condition: Q) -> Case:
+    """False, and never null, for a study that has no terms."""
+    return Case(When(condition, then=True), default=False, output_field=BooleanField())
+
+
+def with_standing(grants: QuerySet[Grant]) -> QuerySet[Grant]:
+    """Each is `signed` if today's text needs no signature from its holder, and `holds` if that is
+    all that it could lack."""
+    signatures = Signature.objects.filter(
+        study=OuterRef("study"), user=OuterRef("user"), text=OuterRef("study__sharing__agreement")
+    )
+    enough = Q(study__sharing__access=Access.AGREEMENT) | Q(
+        study__sharing__access=Access.APPROVAL, approved=True
+    )
+    current = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+    return grants.annotate(
+        signed=_whether(Q(study__sharing__agreement="") | Q(Exists(signatures))),
+        holds=_whether(enough & current & Q(revoked_at=None)),
+    )
+
+
+def releases_for(user: User | None) -> QuerySet[Release]:
+    """The releases that `user` may know of. None is a visitor without an account."""
+    shared = Q(study__sharing__access__in=(Access.OPEN, Access.AGREEMENT, Access.APPROVAL))
+    allowed = Q(study__sharing__access=Access.OPEN)
+    if user:
+        member = Q(study__corpus__lab__in=labs_of(user, Role.ANALYST).order_by())
+        grants = with_standing(Grant.objects.filter(user=user)).filter(Q(signed=True, holds=True))
+        shared |= member
+        allowed |= member | Q(study__in=grants.values("study"))
+    releases = Release.objects.filter(shared).annotate(allowed=_whether(allowed))
+    return releases.select_related("study__sharing", "study__corpus__lab")
+
+
+def is_allowed(release: Release) -> bool:
+    """Whether the visitor for whom `releases_for` found it may have its data."""
+    return bool(vars(release)["allowed"])
+
+
+def may_read(release: Release, name: str) -> bool:
+    if release.withdrawn:
+        return False
+    if is_allowed(release) or name in DESCRIPTIONS or name.startswith(FIGURES):
+        return True
+    return name.startswith(SAMPLES) and terms_of(release.study).public_samples
+
+
+def newest_good(release: Release) -> Release | None:
+    """Simulated raters never stand in for people, nor people for them."""
+    versions = Release.objects.filter(study=release.study_id, simulated=release.simulated)
+    return next((each for each in versions.order_by("-version") if not each.withdrawn), None)
