@@ -1,9 +1,13 @@
-"""A rater's withdrawal, followed into everything that was made from their answers."""
+"""A withdrawal, followed into everything that was made from that person's data."""
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from analysis.models import Run
+from analysis.models import Release, Run
+from analysis.models.releases import LooseFolder
+from corpus.models import Actor
 from labs import files
+from labs.models import Job
 from studies import taking
 from studies.models import Participant
 
@@ -20,5 +24,35 @@ def withdraw(participant: Participant) -> None:
     taking.withdraw(participant)
     if participant.finished_at:
         erase_runs(study.runs.filter(kind="perception", settings__simulated=False))
-        for release in study.releases.filter(raters=participant):
-            files.remove(release.folder)
+        retire(study.releases.all())
+
+
+def record_consent(actors: QuerySet[Actor], consent: int) -> None:
+    """Set their consent, and end for good the releases that it no longer covers."""
+    corpora = set(actors.values_list("corpus", flat=True))
+    actors.update(consent=consent)
+    retire(Release.objects.filter(study__corpus__in=corpora))
+
+
+def retire(releases: QuerySet[Release]) -> None:
+    """Put on record which of these have lost someone, and remove the folders that must go."""
+    unrecorded = releases.filter(loss="").exclude(lost="")
+    for pk, folder, lost in list(unrecorded.values_list("pk", "folder", "lost")):  # type: ignore[misc]
+        with transaction.atomic():
+            if Release.objects.filter(pk=pk, loss="").update(loss=lost):
+                LooseFolder.objects.create(name=folder)
+    for loose in LooseFolder.objects.exclude(job__state=Job.State.RUNNING):
+        discard(loose)
+
+
+def discard(loose: LooseFolder) -> None:
+    # Locked, so that a build which outlived its lease cannot publish the folder as it goes.
+    with transaction.atomic():
+        if row := LooseFolder.objects.select_for_update().filter(pk=loose.pk).first():
+            files.remove(row.name)
+            row.delete()
+
+
+def sweep() -> None:
+    """Finish what a crash cut short, and follow consent that was lowered in any other way."""
+    retire(Release.objects.all())

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from analysis.releases.publishing import publish
-from analysis.releases.rule import Rule
+from analysis.releases.settings import Settings
 from corpus.importing import reading, staging
 from corpus.models import Consent, Import
 from labs.models import Job, User
@@ -97,7 +97,7 @@ def fill(pool, **how):
         rate_all(participant, **how)
 
 
-def released(study, simulated=False, min_ratings=2):
-    publish(study, simulated, Rule(min_ratings=min_ratings))
+def released(study, simulated=False, min_ratings=2, **settings):
+    publish(study, simulated, Settings(min_ratings=min_ratings, before_deadline=True, **settings))
     run_jobs()
     return study.releases.first()

@@ -11,7 +11,6 @@ from django.urls import reverse
 from analysis import runs
 from analysis.models import Release
 from analysis.releases.publishing import publish
-from analysis.releases.rule import Rule
 from corpus.importing import preview, reading, staging
 from corpus.models import Consent, Corpus, Import
 from kinesphere.progress import bar
@@ -83,7 +82,7 @@ def run_chain(
     designing.launch(study)
     with bar("Simulated raters take the study", announce=True) as progress:
         simulate(designing.pilot_pool(study), url, Crowd(), progress)
-    analyses, publishing = runs.update_results(study, True), publish(study, True, Rule())
+    analyses, publishing = runs.update_results(study, True), publish(study, True)
     for job in analyses:
         try:
             supervisor.wait(job, announce=True)

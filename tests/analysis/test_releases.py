@@ -9,7 +9,7 @@ from analysis import runs
 from analysis.features.sets import SETS
 from analysis.models import Release
 from analysis.releases.publishing import publish
-from analysis.releases.rule import Rule
+from analysis.releases.settings import Settings
 from corpus.models import Consent, Segment
 from labs import files, jobs
 from labs.errors import InputError
@@ -73,7 +73,7 @@ def test_no_name_key_or_free_text_gets_in(study):
 def test_made_up_raters_are_flagged_and_never_mixed_in(study):
     factories.fill(designing.pilot_pool(study))
     with pytest.raises(InputError, match="no ratings"):
-        publish(study, False, Rule())
+        publish(study, False, Settings(before_deadline=True))
     factories.fill(study.pools.get(simulated=False))
     for simulated in (True, False):
         release = factories.released(study, simulated)
@@ -96,7 +96,7 @@ def test_an_invalid_package_is_not_published(study):
     factories.fill(study.pools.get())
     trial = Trial.objects.first()
     Trial.objects.filter(pk=trial.pk).update(answers={**trial.answers, "cue_speed": "fast"})
-    job = publish(study, False, Rule())
+    job = publish(study, False, Settings(before_deadline=True))
     factories.run_jobs(may_fail=True)
     job.refresh_from_db()
     assert "not valid" in job.error
