@@ -6,6 +6,8 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("analysis", "0001_initial"),
+        ("corpus", "0001_initial"),
+        ("labs", "0001_initial"),
         ("studies", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -15,6 +17,62 @@ class Migration(migrations.Migration):
             model_name="release",
             name="about",
             field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="clips",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="loss",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    (
+                        "actor",
+                        "An actor in this version has taken back their consent to its release.",
+                    ),
+                    (
+                        "motion",
+                        "An actor has taken back their consent to the release of their motion.",
+                    ),
+                    ("rater", "A rater in this version has withdrawn from the study."),
+                ],
+                default="",
+                max_length=10,
+            ),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="motions",
+            field=models.ManyToManyField(related_name="+", to="corpus.recording"),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="settings",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.CreateModel(
+            name="LooseFolder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200, unique=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="labs.job",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Signature",
@@ -113,6 +171,31 @@ class Migration(migrations.Migration):
                         fields=("study", "user"),
                         name="one_open_request",
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ApprovedText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=64)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="approved_texts",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("study", "key"), name="approved_once")
                 ],
             },
         ),
