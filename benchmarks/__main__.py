@@ -16,6 +16,10 @@ MODULES = {
     "forest": "forest",
     "recognition": "recognition",
     "sequences": "sequences",
+    "download": "download",
+    "trials": "trials",
+    "crowd": "crowd",
+    "faults": "faults",
 }
 
 

@@ -1,12 +1,9 @@
-from django.urls import path
-from drf_spectacular.views import SpectacularJSONAPIView
-
-from frontend.api import learning, releases, reports
+from frontend.api import learning, reference, releases, reports
 
 app_name = "api"
 
 urlpatterns = [
-    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    *reference.urls,
     *releases.urls,
     *reports.urls,
     *learning.urls,

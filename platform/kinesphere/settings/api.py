@@ -1,15 +1,39 @@
 """The REST API."""
 
+from kinesphere.settings.environment import PUBLIC_URL
+from kinesphere.settings.security import MIDDLEWARE
+
+# Outermost, since any other may refuse a request.
+MIDDLEWARE.insert(0, "frontend.api.errors.same_errors")
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "frontend.api.authentication.BearerToken",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": [
+        "frontend.api.conventions.StorableJSON",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "frontend.api.conventions.NewestFirst",
+    "DEFAULT_FILTER_BACKENDS": ["frontend.api.filtering.Filtering"],
+    "DEFAULT_THROTTLE_CLASSES": ["frontend.api.throttling.Allowance"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "frontend.api.conventions.OneFormat",
-    "EXCEPTION_HANDLER": "frontend.api.conventions.explain",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "frontend.api.errors.explain",
+    "DEFAULT_SCHEMA_CLASS": "frontend.api.schema.Schema",
+    "NUM_PROXIES": int(PUBLIC_URL.startswith("https:")),
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Kinesphere", "VERSION": "1"}
+# Requests in a burst, and each second after it.
+API_ALLOWANCES = {"account": (50_000, 100), "anonymous": (20_000, 50)}
+API_STREAMS = 8  # tables that one account downloads at once
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Kinesphere",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+}

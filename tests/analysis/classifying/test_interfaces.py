@@ -28,7 +28,9 @@ def classifier(trio):
 
 @pytest.fixture
 def api(client, cast):
-    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {create_token(cast.experimenter, 'test')}"
+    client.defaults["HTTP_AUTHORIZATION"] = (
+        f"Bearer {create_token(cast.experimenter, 'test', 'write')}"
+    )
     return client
 
 
