@@ -7,7 +7,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("analysis", "0001_initial"),
         ("corpus", "0001_initial"),
-        ("labs", "0001_initial"),
+        ("labs", "0002_sharing_and_operations"),
         ("studies", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
