@@ -1,12 +1,13 @@
 """Sending a stored file, once the caller has checked who asks."""
 
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
 from django.utils.http import content_disposition_header
 from whitenoise.middleware import WhiteNoiseMiddleware
 from whitenoise.responders import MissingFileError, StaticFile
 
 from labs import files
 
+BLOCK = 2**20
 _TYPES = {
     ".csv": "text/csv; charset=utf-8",
     ".flac": "audio/flac",
@@ -32,11 +33,11 @@ def send(request: HttpRequest, name: str, save_as: str = "") -> HttpResponseBase
         ("Accept-Ranges", "bytes"),
     ]
     try:
-        response: HttpResponseBase = WhiteNoiseMiddleware.serve(
-            StaticFile(str(path), headers), request
-        )
+        response: FileResponse = WhiteNoiseMiddleware.serve(StaticFile(str(path), headers), request)
     except MissingFileError:
         raise Http404 from None
+    # Each block passes between two threads, and a clip sent as one frees ours at once.
+    response.block_size = BLOCK
     if save_as:
         response["Content-Disposition"] = content_disposition_header(True, save_as) or ""
     if path.suffix == ".svg":

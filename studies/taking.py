@@ -5,11 +5,12 @@ from datetime import date, timedelta
 from random import Random, SystemRandom
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import BigIntegerField, BooleanField, DateTimeField, JSONField, Q
 from django.utils import timezone
 
 from corpus.models import Consent
 from labs.errors import InputError
+from labs.statements import Slot, Statement
 from studies.design.model import cleaned
 from studies.models import Item, Participant, Pool, Role, Study, Trial
 from studies.recruiters import recruiter_of
@@ -21,6 +22,16 @@ from studies.sampling.session import Step, plan_session
 State = Participant.State
 # Prolific's policy lets nobody be rejected for fewer, whatever the study's own rule for their data.
 FAILURES_TO_REPORT = 2
+
+_PK, _NOW = Slot("pk", BigIntegerField), Slot("now", DateTimeField)
+_RENEW = Statement(lambda: Participant.objects.filter(pk=_PK, state=State.ACTIVE), seen_at=_NOW)
+_RATE = Statement(
+    lambda: Trial.objects.filter(pk=_PK, rated_at=None),
+    answers=Slot("answers", JSONField),
+    passed=Slot("passed", BooleanField),
+    playback=Slot("playback", JSONField),
+    rated_at=_NOW,
+)
 
 
 def withdrawal_date(study: Study) -> date:
@@ -106,10 +117,9 @@ def enrol(pool: Pool, token: str, arrival: Arrival = ANYONE) -> Participant:
 
 def _answering(participant: Participant, store: Callable[[], object]) -> None:
     """Renew their reservation and store an answer, unless they have finished or withdrawn."""
-    active = Participant.objects.filter(pk=participant.pk, state=State.ACTIVE)
     with transaction.atomic():
         # This locks their row too, so they cannot lapse or withdraw halfway.
-        if active.update(seen_at=timezone.now()):
+        if _RENEW.update(pk=participant.pk, now=timezone.now()):
             store()
             return
     with places.changing(participant):
@@ -120,7 +130,7 @@ def _answering(participant: Participant, store: Callable[[], object]) -> None:
 
 
 def describe(participant: Participant, raw: Mapping[str, object]) -> None:
-    answers = cleaned(participant.pool.study.plan.demographics, raw)
+    answers = cleaned(participant.plan.demographics, raw)
 
     def store() -> None:
         participant.demographics = answers
@@ -129,27 +139,20 @@ def describe(participant: Participant, raw: Mapping[str, object]) -> None:
     _answering(participant, store)
 
 
-def showable(participant: Participant) -> QuerySet[Trial]:
-    """Their trials, less those of actors who have taken back their consent."""
-    return participant.trials.filter(**{places.SHOWN_WITH: Consent.RATING}).order_by("position")
-
-
 def rate(participant: Participant, trial: Trial, raw: Mapping[str, object]) -> None:
     """Store a trial's answers. Sending them again changes nothing: the first answers stand."""
-    design = participant.pool.study.plan
+    design = participant.plan
     answers = cleaned(design.questions, raw)
     rating = {
         "answers": answers,
         "passed": quality.passes(design, trial, answers, raw.get("instructed")),
         "playback": clean_evidence(raw.get("_playback")),
-        "rated_at": timezone.now(),
     }
-    unrated = Trial.objects.filter(pk=trial.pk, rated_at=None)
-    _answering(participant, lambda: unrated.update(**rating))
+    _answering(participant, lambda: _RATE.update(pk=trial.pk, now=timezone.now(), **rating))
 
 
 def outcome_of(participant: Participant) -> Outcome:
-    needed = max(FAILURES_TO_REPORT, participant.pool.study.plan.failures_to_exclude)
+    needed = max(FAILURES_TO_REPORT, participant.plan.failures_to_exclude)
     return "failed_checks" if participant.failed_checks >= needed else "completed"
 
 
@@ -170,8 +173,8 @@ def finish(participant: Participant) -> None:
 
 def remaining(participant: Participant) -> list[Trial]:
     """The trials still to rate. Once there are none, the participant has finished."""
-    unrated = showable(participant).filter(rated_at=None)
-    trials = list(unrated.select_related("item", "stimulus__segment__action"))
+    unrated = participant.trials.filter(rated_at=None, **{places.SHOWN_WITH: Consent.RATING})
+    trials = list(unrated.order_by("position").select_related("item", "stimulus__segment__action"))
     if not trials:
         finish(participant)
     return trials

@@ -1,31 +1,21 @@
 """What the real runner and an experimenter's preview both show."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import formats, translation
 
 from labs.errors import InputError
-from studies.design.conditions import Condition
+from studies.design import Design
 from studies.languages import words
 from studies.models import Pool, Role, Study
 from studies.recruiters import recruiter_of
 from studies.recruiters.base import Outcome
-
-
-class Showing(NamedTuple):
-    """All that a page may know of a trial."""
-
-    position: int
-    role: str
-    instructed: int | None
-    condition: Condition
-    action: str | None
-    rated: object  # anything true, once it is
+from studies.running.sitting import Showing
 
 
 def show(
@@ -53,7 +43,7 @@ def way_out(pool: Pool, outcome: Outcome, worker: str = "") -> dict[str, Any]:
     return {"exit_url": url, "exit_label": label}
 
 
-def state_of(study: Study, trials: Sequence[Showing]) -> dict[str, Any]:
+def state_of(design: Design, trials: Collection[Showing]) -> dict[str, Any]:
     """The trial to rate now, and the one after it, whose video is fetched meanwhile.
 
     Gold, catch and repeated clips look like any other.
@@ -63,7 +53,7 @@ def state_of(study: Study, trials: Sequence[Showing]) -> dict[str, Any]:
         {
             "answer": f"trials/{trial.position}",
             "video": f"trials/{trial.position}/video",
-            "context": study.plan.context_line(trial.condition, trial.action or ""),
+            "context": design.context_line(trial.condition, trial.action or ""),
             "practice": trial.role == Role.PRACTICE,
             "instructed": trial.instructed,
         }

@@ -3,31 +3,32 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from analysis import erasing
-from corpus.models import Consent
 from frontend.delivery import send_blind
-from frontend.runner.pages import Showing, answers_in, show, state_of, way_out
+from frontend.runner.pages import answers_in, show, state_of, way_out
 from studies import taking
-from studies.models import Participant, Trial
-from studies.running.places import SHOWN_WITH
+from studies.models import Participant
+from studies.running.sitting import Sitting, sitting_of, video_of
 
 
 def _participant(token: str) -> Participant:
     return get_object_or_404(Participant.objects.select_related("pool__study"), token=token)
 
 
-def _state(participant: Participant) -> dict[str, Any]:
-    shown = ("position", "role", "instructed", "item__condition", "stimulus__segment__action__name")
-    rows = taking.showable(participant).values_list(*shown, "rated_at")
-    state = state_of(participant.pool.study, [Showing(*row) for row in rows])
+def _sitting(token: str) -> Sitting:
+    return sitting_of(token) or Sitting(_participant(token), {}, {})
+
+
+def _state(token: str, sitting: Sitting) -> dict[str, Any]:
+    state = state_of(sitting.participant.plan, sitting.trials.values())
     if not state["trials"]:
-        taking.finish(participant)
+        taking.finish(_participant(token))
     return {**state, "end": "./"}
 
 
@@ -46,8 +47,8 @@ def end_page(request: HttpRequest, participant: Participant, own: bool) -> HttpR
 @never_cache
 @require_safe
 def page(request: HttpRequest, token: str) -> HttpResponse:
+    state = _state(token, _sitting(token))
     participant = _participant(token)
-    state = _state(participant)
     if not state["trials"]:
         return end_page(request, participant, own=True)
     asking = participant.demographics is None
@@ -58,34 +59,37 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 @require_safe
 def state(request: HttpRequest, token: str) -> JsonResponse:
-    return JsonResponse(_state(_participant(token)))
+    return JsonResponse(_state(token, _sitting(token)))
 
 
 @login_not_required
 @csrf_exempt
 @require_POST
 def about(request: HttpRequest, token: str) -> JsonResponse:
-    participant = _participant(token)
-    taking.describe(participant, answers_in(request))
-    return JsonResponse(_state(participant))
+    sitting = _sitting(token)
+    taking.describe(sitting.participant, answers_in(request))
+    return JsonResponse(_state(token, sitting))
 
 
 @login_not_required
 @csrf_exempt
 @require_POST
 def answer(request: HttpRequest, token: str, position: int) -> JsonResponse:
-    participant = _participant(token)
-    trial = get_object_or_404(participant.trials, position=position)
-    taking.rate(participant, trial, answers_in(request))
-    return JsonResponse(_state(participant))
+    sitting = _sitting(token)
+    if (trial := sitting.trial(position)) is None:
+        raise Http404
+    taking.rate(sitting.participant, trial, answers_in(request))
+    if position in sitting.trials:
+        sitting.trials[position] = sitting.trials[position]._replace(rated=True)
+    return JsonResponse(_state(token, sitting))
 
 
 @login_not_required
 @require_safe
 def video(request: HttpRequest, token: str, position: int) -> HttpResponseBase:
-    shown = Trial.objects.filter(participant__token=token, **{SHOWN_WITH: Consent.RATING})
-    named = shown.select_related("stimulus__corpus").only("stimulus__key", "stimulus__corpus__lab")
-    return send_blind(request, get_object_or_404(named, position=position).stimulus.file_name)
+    if (name := video_of(token, position)) is None:
+        raise Http404
+    return send_blind(request, name)
 
 
 @login_not_required

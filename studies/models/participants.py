@@ -1,9 +1,12 @@
 """The people who rate, their trials and their payment."""
 
+from functools import cached_property
+
 from django.db import models
 from django.db.models import Q
 
 from labs.models import LabData
+from studies.design import Design
 from studies.models.stimuli import Stimulus
 from studies.models.studies import Item, Pool, Role, Study, new_secret
 
@@ -68,6 +71,10 @@ class Participant(LabData):
             ),
             models.CheckConstraint(condition=Q(bonus__gte=0), name="bonus_is_not_negative"),
         ]
+
+    @cached_property
+    def plan(self) -> Design:
+        return self.pool.study.plan
 
     @property
     def holds_places(self) -> bool:

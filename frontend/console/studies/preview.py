@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 from frontend.delivery import send_blind
 from frontend.lookup import found
 from frontend.runner.entry import LEAVING
-from frontend.runner.pages import Showing, answers_in, show, state_of
+from frontend.runner.pages import answers_in, show, state_of
 from labs.errors import InputError
 from studies import taking
 from studies.design.model import cleaned
 from studies.models import Role, Stimulus, Study, Trial
+from studies.running.sitting import Showing
 from studies.sampling.allocation import Candidate, allocate
 
 
@@ -44,7 +45,7 @@ def _state(study: Study, seed: int, rated: int) -> dict[str, object]:
         )
         for n, t in enumerate(trials)
     ]
-    return {**state_of(study, showings), "end": "end/"}
+    return {**state_of(study.plan, showings), "end": "end/"}
 
 
 def consent(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,0 +1,95 @@
+"""What a participant's requests read, in one query each."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from django.db.models import BooleanField, CharField, ExpressionWrapper, IntegerField, Q, TextField
+from django.db.models.functions import Cast
+
+from corpus.models import Consent, Corpus
+from labs.statements import Slot, Statement
+from studies.design import Design
+from studies.design.conditions import Condition
+from studies.models import Participant, Stimulus, Study, Trial
+from studies.running.places import SHOWN_WITH
+
+_LAST = 2**15 - 1  # that its column holds
+_OWN = Q(participant__token=Slot("token", CharField))
+_SHOWN = Q(**{SHOWN_WITH: Consent.RATING})
+_RATED = Q(rated_at__isnull=False)
+_whether = partial(ExpressionWrapper, output_field=BooleanField())
+_TRIALS = Statement(
+    lambda: (
+        Trial.objects.filter(_OWN)
+        .order_by("position")
+        .values_list(
+            *("position", "role", "instructed", Cast("item__condition", TextField())),
+            *("stimulus__segment__action__name", _whether(_RATED), _whether(_SHOWN), "pk"),
+            *("participant", "participant__pool__code"),
+        )
+    )
+)
+_VIDEO = Statement(
+    lambda: Trial.objects.filter(_OWN, _SHOWN, position=Slot("position", IntegerField)).values_list(
+        "stimulus__key", "stimulus__corpus__lab"
+    )
+)
+
+
+class Showing(NamedTuple):
+    """All that a page may know of a trial."""
+
+    position: int
+    role: str
+    instructed: int | None
+    condition: Condition
+    action: str | None
+    rated: bool
+
+
+@lru_cache(maxsize=256)
+def _condition(text: str) -> Condition:
+    return dict(json.loads(text))
+
+
+@lru_cache(maxsize=256)
+def _design(pool_code: str) -> Design:
+    """A design never changes under a pool that has participants: see `designing.revise`."""
+    return Study.objects.get(pools__code=pool_code).plan
+
+
+@dataclass(frozen=True)
+class Sitting:
+    participant: Participant  # its other fields load when they are asked for
+    trials: dict[int, Showing]  # by position, less those of actors who took back their consent
+    _keys: dict[int, tuple[int, str, int | None]]
+
+    def trial(self, position: int) -> Trial | None:
+        if position not in self._keys:
+            return None
+        return Trial.from_db("default", ["id", "role", "instructed"], self._keys[position])
+
+
+def sitting_of(token: str) -> Sitting | None:
+    """None if the token is unknown, or its owner has no trials, as after withdrawing."""
+    rows = _TRIALS.rows(token=token)
+    if not rows:
+        return None
+    *_, owner, pool = rows[0]
+    participant = Participant.from_db("default", ["id"], [owner])
+    participant.plan = _design(pool)
+    trials = {
+        position: Showing(position, role, instructed, _condition(condition), action, bool(rated))
+        for position, role, instructed, condition, action, rated, shown, *_ in rows
+        if shown
+    }
+    return Sitting(participant, trials, {row[0]: (row[7], row[1], row[2]) for row in rows})
+
+
+def video_of(token: str, position: int) -> str | None:
+    """The name of a trial's stored file."""
+    for key, lab in _VIDEO.rows(token=token, position=min(position, _LAST)):
+        return Stimulus(key=key, corpus=Corpus(lab_id=lab)).file_name
+    return None
