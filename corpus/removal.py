@@ -1,7 +1,10 @@
 """Removing wrongly imported recordings, with all that was made from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import islice, product
+from typing import Any
 
+from django.apps import apps
 from django.db import transaction
 from django.db.models import ProtectedError, QuerySet, RestrictedError
 
@@ -9,10 +12,12 @@ from corpus import usage
 from corpus.cutting import curve_name
 from corpus.labels.vocabulary import TERMS, Vocabulary, prune
 from corpus.models import Corpus, ImportFile, Recording, Segment
-from corpus.models.studio import ReferenceVideo
 from corpus.storage import motion_name, original_name
 from labs import files
 from labs.errors import InputError
+from labs.models import Lab, Leftover
+
+_AT_ONCE = 1000  # digests whose files go while the lab's imports wait
 
 
 @transaction.atomic
@@ -27,8 +32,6 @@ def remove_recordings(corpus: Corpus, chosen: QuerySet[Recording]) -> int:
     for field in TERMS:
         labels |= {(field, name) for name in segments.values_list(f"{field}__name", flat=True)}
     ImportFile.objects.filter(batch__corpus=corpus, digest__in=recordings.values("digest")).delete()
-    videos = ReferenceVideo.objects.filter(recording__in=recordings)
-    _remove_afterwards(videos.values_list("folder", flat=True))
     try:
         drop_stimuli(corpus, segments)
         recordings.only("pk").delete()
@@ -36,42 +39,70 @@ def remove_recordings(corpus: Corpus, chosen: QuerySet[Recording]) -> int:
         kind = next(iter(error.args[1]))._meta.verbose_name
         raise InputError(f"a {kind} rests on one of them, so nothing was removed") from None
     prune(corpus, labels)
-    originals = {digest for row in digests for digest in row[:2]}
-    for rows in (
-        ImportFile.objects.filter(batch__corpus__lab=corpus.lab_id),
-        Recording.objects.filter(corpus__lab=corpus.lab_id),
-    ):
-        originals -= {d for pair in rows.values_list("digest", "companion_digest") for d in pair}
-    _remove_afterwards(original_name(corpus.lab_id, digest) for digest in originals - {""})
-    drop_motions(corpus.lab_id, {row[2] for row in digests})
+    drop_stored(corpus.lab_id, digests)
     return len(digests)
 
 
 def drop_stimuli(corpus: Corpus, segments: QuerySet[Segment]) -> None:
     """Their videos go too, unless another corpus of the lab has the same."""
     stimuli = usage.stimuli_of(segments)
-    videos = {
-        stimulus.key: (stimulus.file_name, stimulus.poster_name, stimulus.motions_name)
-        for stimulus in stimuli.select_related("corpus")
-    }
+    drop_videos(corpus, stimuli)
     stimuli.delete()
-    others = stimuli.model._default_manager.filter(corpus__lab=corpus.lab_id)
-    kept = set(others.values_list("key", flat=True))
-    _remove_afterwards(name for key in videos.keys() - kept for name in videos[key])
+
+
+def drop_videos(corpus: Corpus, stimuli: QuerySet[Any]) -> None:
+    """The files of stimuli that are about to be deleted."""
+    sample = stimuli.model(corpus=corpus)
+
+    def names(key: str) -> list[str]:
+        sample.key = key
+        return [sample.file_name, sample.poster_name, sample.motions_name]
+
+    keys = set(stimuli.values_list("key", flat=True))
+    remove_afterwards(corpus.lab_id, ((key, names(key)) for key in keys))
+
+
+def drop_stored(lab: int, digests: Sequence[Sequence[str]]) -> None:
+    """Each row has the digests of an original, of its companion and, if read, of its motion."""
+    originals = {digest for row in digests for digest in row[:2]} - {""}
+    remove_afterwards(lab, ((digest, [original_name(lab, digest)]) for digest in originals))
+    drop_motions(lab, {digest for row in digests for digest in row[2:]})
 
 
 def drop_motions(lab: int, digests: set[str]) -> None:
     """Those of these stored motions that no recording has any longer."""
-    kept = Recording.objects.filter(corpus__lab=lab).values_list("motion_digest", flat=True)
-    unused = digests - {"", *kept}
-    _remove_afterwards(name(lab, digest) for digest in unused for name in (motion_name, curve_name))
+    remove_afterwards(lab, ((d, [motion_name(lab, d), curve_name(lab, d)]) for d in digests - {""}))
 
 
-def _remove_afterwards(names: Iterable[str]) -> None:
-    doomed = list(names)
+def remove_afterwards(lab: int, named: Iterable[tuple[str, list[str]]]) -> None:
+    """Remove each digest's files once the transaction commits, unless a row then has the digest."""
+    pairs = iter(named)
+    while share := list(islice(pairs, _AT_ONCE)):
+        Leftover.objects.create(lab_id=lab, files=share)
+    transaction.on_commit(clear_leftovers, robust=True)
 
-    def remove() -> None:
-        for name in doomed:
-            files.remove(name)
 
-    transaction.on_commit(remove)
+def clear_leftovers() -> None:
+    """Safe to call at any time, and from several processes."""
+    for pk, lab in list(Leftover.objects.values_list("pk", "lab")):
+        with transaction.atomic():
+            # As an import does, which must not count on an original that is about to go.
+            Lab.objects.select_for_update(no_key=True).get(pk=lab)
+            for leftover in Leftover.objects.filter(pk=pk):
+                kept = _still_used(lab, [digest for digest, _ in leftover.files if digest])
+                for name in (n for d, names in leftover.files if d not in kept for n in names):
+                    files.remove(name)
+                leftover.delete()
+
+
+def _still_used(lab: int, digests: list[str]) -> set[str]:
+    recordings = Recording.objects.filter(corpus__lab=lab)
+    listed = ImportFile.objects.filter(batch__corpus__lab=lab)
+    stimuli = apps.get_model("studies", "Stimulus").objects.filter(corpus__lab=lab)
+    columns: list[tuple[QuerySet[Any], str]] = [(recordings, "motion_digest"), (stimuli, "key")]
+    columns += product((recordings, listed), ("digest", "companion_digest"))
+    return {
+        digest
+        for rows, column in columns
+        for digest in rows.filter(**{f"{column}__in": digests}).values_list(column, flat=True)
+    }

@@ -15,6 +15,8 @@ class Users(BaseUserManager["User"]):
 
 class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
+    # False for an address that someone typed at sign-up, and that nobody has vouched for since.
+    confirmed = models.BooleanField(default=True)
 
     USERNAME_FIELD = "email"
     objects: ClassVar[Users] = Users()
@@ -23,6 +25,10 @@ class User(AbstractBaseUser):
         constraints = [
             models.CheckConstraint(condition=Q(email=Lower("email")), name="email_is_lower_case")
         ]
+
+    @property
+    def has_password(self) -> bool:
+        return bool(self.password) and self.has_usable_password()
 
 
 class Lab(models.Model):
@@ -64,19 +70,23 @@ class Membership(LabData):
 
 
 class Link(models.Model):
-    """A one-time link that either signs `user` in or lets somebody join `lab` in `role`."""
+    """A one-time link that opens the account of `user`, invites to `lab`, or signs `email` up."""
 
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     lab = models.ForeignKey(Lab, models.CASCADE, null=True, related_name="+")
     role = models.PositiveSmallIntegerField(choices=Role, null=True)
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    note = models.CharField(max_length=100, blank=True, default="")  # whom an invitation is for
+    email = models.EmailField(blank=True, default="")
     expires_at = models.DateTimeField()
 
     class Meta:
         constraints = [
             models.CheckConstraint(
                 condition=Q(user__isnull=False, lab__isnull=True)
-                | Q(user__isnull=True, lab__isnull=False, role__isnull=False),
-                name="link_signs_in_or_invites",
+                | Q(user__isnull=True, lab__isnull=False, role__isnull=False)
+                | (Q(user__isnull=True, lab__isnull=True) & ~Q(email="")),
+                name="link_has_one_purpose",
             )
         ]
