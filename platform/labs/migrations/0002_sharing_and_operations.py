@@ -1,3 +1,6 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -7,6 +10,85 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(db_index=True, max_length=64)),
+                ("expires_at", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("who", models.EmailField(max_length=254)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("change", "Changes"),
+                            ("export", "Exports"),
+                            ("account", "Accounts and members"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("subject", models.CharField(blank=True, max_length=100)),
+                ("route", models.CharField(max_length=300)),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Leftover",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("files", models.JSONField()),
+            ],
+        ),
+        migrations.RemoveConstraint(
+            model_name="link",
+            name="link_signs_in_or_invites",
+        ),
+        migrations.AddField(
+            model_name="link",
+            name="email",
+            field=models.EmailField(blank=True, default="", max_length=254),
+        ),
+        migrations.AddField(
+            model_name="link",
+            name="made_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="link",
+            name="note",
+            field=models.CharField(blank=True, default="", max_length=100),
+        ),
         migrations.AddField(
             model_name="token",
             name="expires_at",
@@ -29,5 +111,46 @@ class Migration(migrations.Migration):
             model_name="token",
             name="used_at",
             field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="confirmed",
+            field=models.BooleanField(default=True),
+        ),
+        migrations.AddConstraint(
+            model_name="link",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("lab__isnull", True), ("user__isnull", False)),
+                    models.Q(
+                        ("lab__isnull", False), ("role__isnull", False), ("user__isnull", True)
+                    ),
+                    models.Q(
+                        ("lab__isnull", True),
+                        ("user__isnull", True),
+                        models.Q(("email", ""), _negated=True),
+                    ),
+                    _connector="OR",
+                ),
+                name="link_has_one_purpose",
+            ),
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="lab",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="events", to="labs.lab"
+            ),
+        ),
+        migrations.AddField(
+            model_name="leftover",
+            name="lab",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labs.lab"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["lab", "at"], name="labs_event_lab_id_914f02_idx"),
         ),
     ]
