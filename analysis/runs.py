@@ -94,7 +94,8 @@ def store(run: Run, report: Report) -> Run:
     with files.saving() as draft_of:
         for figure in report.figures:
             draw(figure, report.made_up, draft_of(run.file_name(f"{figure.name}.svg")))
-    run.report = report.dump()
+    # PostgreSQL's JSON has no -0.0, and a table must read the same from either database.
+    run.report = json.loads(json.dumps(report.dump()), parse_float=lambda text: float(text) + 0.0)
     run.summary = run.report["summary"]
     run.save()
     return run
@@ -108,7 +109,7 @@ def stored_file(run: Run, name: str) -> str | None:
     report = Report.load(run.report)
     if name not in building.file_names(report):
         return None
-    if not files.path(run.file_name(name)).exists():
+    if not files.exists(run.file_name(name)):
         with files.saving() as draft_of:
             out = draft_of(run.file_name(name))
             building.write_file(report, name, out, files.path(run.file_name()))

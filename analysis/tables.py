@@ -110,8 +110,8 @@ def shown_features(stimuli: list[int], progress: Callable[[int, int], None]) -> 
         for done, (pk, stimulus) in enumerate(sorted(found.items())):
             progress(done, len(found))
             name = f"labs/{stimulus.corpus.lab_id}/shown/{stimulus.key}-{FEATURES.version}.npy"
-            if files.path(name).exists():
-                rows[pk] = np.load(files.path(name))
+            if (kept := files.path(name)).exists():
+                rows[pk] = np.load(kept)
             elif motions := shown_motions(stimulus):
                 rows[pk] = pd.DataFrame(map(FEATURES.compute, motions)).mean().to_numpy()
                 np.save(draft_of(name), rows[pk])

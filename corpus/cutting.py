@@ -125,7 +125,7 @@ def energy_curve(recording: Recording) -> str:
 
     check_motion(recording)
     name = curve_name(recording.corpus.lab_id, recording.motion_digest)
-    if files.path(name).exists():
+    if files.exists(name):
         return name
     block, margin = (max(round(seconds * recording.rate), 1) for seconds in (_BLOCK, _MARGIN))
     pieces = []

@@ -22,7 +22,7 @@ def motion_name(lab: int, digest: str) -> str:
 
 def save_original(lab: int, data: bytes, draft_of: Callable[[str], Path]) -> str:
     digest = hashlib.sha256(data).hexdigest()
-    if not files.path(original_name(lab, digest)).exists():
+    if not files.exists(original_name(lab, digest)):
         draft_of(original_name(lab, digest)).write_bytes(data)
     return digest
 
@@ -37,7 +37,7 @@ def save_motion(lab: int, motion: "Motion", draft_of: Callable[[str], Path]) -> 
     for name, values in fields.items():
         records[name] = values
     digest = hashlib.sha256(records.view(np.uint8).data).hexdigest()
-    if not files.path(motion_name(lab, digest)).exists():
+    if not files.exists(motion_name(lab, digest)):
         np.save(draft_of(motion_name(lab, digest)), records)
     return digest
 

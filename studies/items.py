@@ -153,10 +153,11 @@ def render_catch_part(work: Work, stimulus: int, base: int, title: str, text: st
 
     render_part(work, [base])
     catch = Stimulus.objects.get(pk=stimulus)
-    file, source = files.path(catch.file_name), files.path(Stimulus.objects.get(pk=base).file_name)
     with holding(catch.key):
-        if not file.exists():
+        if not files.exists(catch.file_name):
+            source = files.path(Stimulus.objects.get(pk=base).file_name)
             with files.saving() as draft_of:
                 render_catch(source, title, text, draft_of(catch.file_name))
+    file = files.path(catch.file_name)
     catch.duration, catch.size = probe(file).duration, file.stat().st_size
     catch.save(update_fields=["duration", "size"])

@@ -117,6 +117,8 @@ def _read(
         row.reason = str(error)
     except FileNotFoundError:
         row.reason = "its stored copy is gone: import it again"
+    except files.StorageError:
+        raise
     except Exception as fault:
         log.exception("file %s of import %s broke its reader", row.pk, row.batch_id)
         row.reason = f"its reader broke off with {type(fault).__name__}"

@@ -47,9 +47,7 @@ def stage(
         with transaction.atomic():
             _lock_originals(lab)
             # One that was stored already may have gone with an import discarded meanwhile.
-            whole = not keep or all(
-                files.path(original_name(lab, digest)).exists() for digest in found.digests
-            )
+            whole = not (keep and files.missing([original_name(lab, d) for d in found.digests]))
             if whole:
                 batch.files.all().delete()
                 ImportFile.objects.bulk_create(found.rows, batch_size=1000)
@@ -113,7 +111,7 @@ def start_upload(batch: Import, folder: str) -> None:
 def unpack_upload(work: Work, batch: int, folder: str) -> None:
     found = Import.objects.filter(pk=batch).first()
     if found and not found.files.exists():
-        if not files.path(folder).exists():
+        if not files.exists(folder):
             raise InputError("No files arrived. Choose files or a folder, and upload again.")
         stage(found, files.path(folder), work.progress)
     files.remove(folder)

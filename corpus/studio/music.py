@@ -46,7 +46,7 @@ def _heard(path: Path) -> tuple[str, float]:
 
 
 def add_music(corpus: Corpus, emotion: Emotion, paths: list[Path]) -> list[Music]:
-    """All or none. The files are on the same volume as the stored ones, as uploads are."""
+    """All or none. The files are on the same volume as the drafts, as all from `files.path` are."""
     pieces = []
     with files.saving() as draft_of:
         for path in paths:

@@ -30,7 +30,7 @@ class VideoCut:
 
     @property
     def ready(self) -> bool:
-        return files.path(self.file).exists()
+        return files.exists(self.file)
 
 
 def cuts_of(video: ReferenceVideo) -> list[VideoCut]:
@@ -82,7 +82,8 @@ def attach_videos(
 ) -> list[ReferenceVideo]:
     """Attach named files, all or none, by an offset or by the time code of the take's first frame.
 
-    The files are linked, not copied: one camera file can serve many takes and be stored once.
+    The files are linked, not copied: in a folder, a camera file that serves many takes is stored
+    once.
     """
     from corpus.video import probe
 
@@ -158,8 +159,8 @@ def cut_video(work: Work, video: int) -> None:
     finally:
         # Looked up anew, since the take may have been cut again or deleted meanwhile.
         still, current = _wanted(video)
-        stored = files.path(found.folder).glob("cuts/*.mp4")
-        for path in set(stored) - {files.path(cut.file) for cut in current}:
-            path.unlink(missing_ok=True)
+        stored = {f"{found.folder}/cuts/{name}" for name in files.listed(f"{found.folder}/cuts")}
+        for name in stored - {cut.file for cut in current}:
+            files.remove(name)
         if still is None:
             files.remove(found.folder)

@@ -21,7 +21,7 @@ class UploadForm(forms.Form):
     def folder(self, request: HttpRequest) -> str:
         """The stored name of the folder that the files have arrived in."""
         name = uploads.folder_of(user_of(request), self.cleaned_data["batch"])
-        if not files.path(name).exists():
+        if not files.exists(name):
             raise InputError("No files arrived. Choose some, and try again.")
         return name
 

@@ -41,8 +41,10 @@ def unused(stimuli: QuerySet[Stimulus]) -> QuerySet[Stimulus]:
 
 def poster(stimulus: Stimulus) -> str:
     """The stored name of a picture from the video, which is made when it is first asked for."""
-    video = files.path(stimulus.file_name)
-    if video.exists() and not files.path(stimulus.poster_name).exists():
+    if (
+        not files.exists(stimulus.poster_name)
+        and (video := files.path(stimulus.file_name)).exists()
+    ):
         import av
 
         from corpus.video import to_image

@@ -46,14 +46,14 @@ def _render(stimulus: Stimulus, report: Callable[[], None]) -> None:
     from corpus.video import probe
     from studies.avatar.rendering import render_video
 
-    segments, file = stimulus.segments(), files.path(stimulus.file_name)
+    segments = stimulus.segments()
     require_consent(segments)
     with holding(stimulus.key, report):
         row = Stimulus.objects.filter(pk=stimulus.pk, duration=None)
         if not row.exists():  # rendered or deleted while this worker waited
             return
-        if file.exists():
-            seconds = probe(file).duration
+        if files.exists(stimulus.file_name):
+            seconds = probe(files.path(stimulus.file_name)).duration
         else:
             style, staging = Style(**stimulus.style), Staging(**stimulus.staging)
             motions = [segment.motion() for segment in segments]
@@ -62,7 +62,7 @@ def _render(stimulus: Stimulus, report: Callable[[], None]) -> None:
                 _keep([_as_shown(each, style) for each in motions], draft_of(stimulus.motions_name))
                 draft = draft_of(stimulus.file_name)
                 seconds = render_video(motions, style, staging, draft, lambda *_: report())
-        row.update(duration=seconds, size=file.stat().st_size)
+        row.update(duration=seconds, size=files.size(stimulus.file_name))
 
 
 def _as_shown(motion: "Motion", style: Style) -> "Motion":

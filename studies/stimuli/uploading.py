@@ -5,14 +5,13 @@ import logging
 import shutil
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.db import transaction
 
 from corpus import sheets
 from corpus.importing.preview import label_files
-from corpus.importing.sources import files_in
 from corpus.labels.paths import archive_suffix
 from corpus.labels.values import clean
 from corpus.labels.vocabulary import Vocabulary
@@ -32,17 +31,16 @@ State = ImportFile.State
 log = logging.getLogger(__name__)
 
 
-def _arrived(upload: VideoUpload) -> tuple[dict[str, Path], dict[str, Path]]:
-    """The videos and the sheets, by name. Whatever is no sheet and not hidden is tried as video."""
-    root = files.path(upload.folder)
-    if not root.exists():
+def _arrived(upload: VideoUpload) -> tuple[list[str], list[str]]:
+    """The videos' and the sheets' names. Whatever is no sheet and not hidden is tried as video."""
+    if not (names := files.listed(upload.folder)):
         raise InputError("The uploaded files are no longer there. Upload them again.")
-    videos: dict[str, Path] = {}
-    tables: dict[str, Path] = {}
-    for file in files_in(root):
-        if not file.name.startswith((".", "~$")) and file.name != "Thumbs.db":
-            kind = tables if file.suffix.lower() in sheets.SUFFIXES else videos
-            kind[file.relative_to(root).as_posix()] = file
+    videos: list[str] = []
+    tables: list[str] = []
+    for file in sorted(map(PurePosixPath, names)):
+        hidden = any(part.startswith(".") for part in file.parts)
+        if not (hidden or file.name.startswith("~$") or file.name == "Thumbs.db"):
+            (tables if file.suffix.lower() in sheets.SUFFIXES else videos).append(str(file))
     return videos, tables
 
 
@@ -56,11 +54,11 @@ def start(upload: VideoUpload) -> None:
         raise InputError("No video is among these files.")
     if len(videos) > MAX_FILES:
         raise InputError(f"One upload may hold {MAX_FILES:,} videos at most.")
-    found = [name for name, file in tables.items() if file.stem.lower() == "labels"]
+    found = [name for name in tables if PurePosixPath(name).stem.lower() == "labels"]
     if found and not upload.sheet_name and not upload.pattern:
         if len(found) > 1:
             raise InputError(f"Both {found[0]} and {found[1]} could be the label sheet: give one.")
-        with tables[found[0]].open("rb") as sheet:
+        with files.path(f"{upload.folder}/{found[0]}").open("rb") as sheet:
             upload.sheet_name, upload.sheet = found[0], sheet.read(sheets.MAX_BYTES + 1)
     upload.labels = clean(upload.labels)
     unread = {name: name for name in videos}  # their digests are the job's work
@@ -86,9 +84,9 @@ def list_videos(work: Work, upload: int, corpus: int) -> list[jobs.Part]:
 
 def _list(work: Work, upload: VideoUpload) -> None:
     videos, digests = _arrived(upload)[0], {}
-    for done, (name, path) in enumerate(videos.items()):
+    for done, name in enumerate(videos):
         work.progress(done, len(videos))
-        with path.open("rb") as file:
+        with files.path(f"{upload.folder}/{name}").open("rb") as file:
             digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
     labelling = label_files(digests, upload.pattern, upload.sheet_name, bytes(upload.sheet))
     rows = [
@@ -133,11 +131,12 @@ def clean_videos(work: Work, share: list[int]) -> None:
 def _take(row: VideoFile, report: Callable[[], None]) -> None:
     from corpus.video import probe, transcode
 
-    corpus, source = row.upload.corpus, files.path(f"{row.upload.folder}/{row.name}")
+    corpus = row.upload.corpus
     pending = VideoFile.objects.filter(pk=row.pk, state=State.PENDING)
     if known := corpus.recordings.filter(digest=row.digest).first():
         pending.update(state=State.DUPLICATE, same_as=known.source_name)
         return
+    source = files.path(f"{row.upload.folder}/{row.name}")
     if not source.exists():
         raise InputError("It is no longer there. Upload it again.")
     if archive_suffix(row.name):
@@ -146,12 +145,13 @@ def _take(row: VideoFile, report: Callable[[], None]) -> None:
     stimulus = Stimulus(corpus=corpus, kind=Stimulus.Kind.UPLOADED, key=upload_key(row.digest))
     file, original = files.path(stimulus.file_name), original_name(corpus.lab_id, row.digest)
     with files.saving() as draft_of:
+        if not files.exists(original):
+            shutil.copyfile(source, draft_of(original))
         if file.exists():
             facts = probe(file)
         else:
             facts = transcode(source, draft_of(stimulus.file_name), progress=lambda *_: report())
-        if not files.path(original).exists():
-            shutil.copyfile(source, draft_of(original))
+    size = files.size(stimulus.file_name)
     with transaction.atomic():
         vocabulary = Vocabulary(corpus)
         _admit(corpus, row)
@@ -165,7 +165,7 @@ def _take(row: VideoFile, report: Callable[[], None]) -> None:
         whole = {"start": 0, "stop": recording.frames, "whole": True}
         labels = vocabulary.fields(row.labels)
         stimulus.segment = Segment.objects.create(recording=recording, **whole, **labels)
-        stimulus.duration, stimulus.size = facts.duration, file.stat().st_size
+        stimulus.duration, stimulus.size = facts.duration, size
         stimulus.save()
         pending.update(state=State.IMPORTED)
 

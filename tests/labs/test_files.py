@@ -6,6 +6,7 @@ import pytest
 from labs import files, uploads
 from labs.errors import InputError
 from labs.spreadsheets import write_csv
+from labs.storage import folder
 
 
 def test_nothing_appears_from_a_block_that_breaks_off(cast):
@@ -40,7 +41,7 @@ def test_text_in_a_table_never_becomes_a_formula():
 
 def test_every_draft_is_on_disk_before_any_takes_its_name(monkeypatch):
     flushed = []
-    monkeypatch.setattr(files, "_flush", lambda at: flushed.append((at, files.path("a").exists())))
+    monkeypatch.setattr(folder, "flush", lambda at: flushed.append((at, files.path("a").exists())))
     with files.saving() as draft_of:
         drafts = [draft_of(f"a/{number}") for number in range(20)]
         for draft in drafts:

@@ -144,9 +144,9 @@ def _zipped(sheet: str, stored: dict[str, str]) -> Iterator[bytes]:
         # A bare ZipInfo has a fixed date: a file's own would tell the order of rendering.
         archive.writestr(zipfile.ZipInfo("labels.csv"), sheet)
         for name, source in stored.items():
-            entry = zipfile.ZipInfo(name)
-            entry.file_size = files.path(source).stat().st_size
-            with files.path(source).open("rb") as file, archive.open(entry, "w") as out:
+            entry, video = zipfile.ZipInfo(name), files.path(source)
+            entry.file_size = video.stat().st_size
+            with video.open("rb") as file, archive.open(entry, "w") as out:
                 while block := file.read(2**20):
                     out.write(block)
                     yield pipe.drain()

@@ -61,7 +61,7 @@ def _upload(request: HttpRequest, corpus: Corpus | None) -> HttpResponse:
         "tab": "stimuli",
         "base": "console/stimuli/base.html" if corpus else "console/base.html",
         "form": form,
-        "arrived": batch and files.path(uploads.folder_of(user_of(request), batch)).exists(),
+        "arrived": batch and files.exists(uploads.folder_of(user_of(request), batch)),
         "refusal": uploading.NOT_MADE_UP if corpus and corpus.synthetic else "",
         "earlier": earlier.order_by("-pk")[:20] if earlier is not None else [],
     }

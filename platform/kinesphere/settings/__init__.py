@@ -7,6 +7,7 @@ from kinesphere.settings.environment import *
 from kinesphere.settings.logs import *
 from kinesphere.settings.security import *
 from kinesphere.settings.services import *
+from kinesphere.settings.storage import *
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
 PROLIFIC_KEYS_URL = "https://api.prolific.com/.well-known/study/jwks.json"
