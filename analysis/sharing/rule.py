@@ -1,5 +1,7 @@
 """Who may see a release, and who may have its data. Lists, pages and files all ask here."""
 
+from collections.abc import Iterable
+
 from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
@@ -23,8 +25,7 @@ def _whether(condition: Q) -> Case:
 
 
 def with_standing(grants: QuerySet[Grant]) -> QuerySet[Grant]:
-    """Each is `signed` if today's text needs no signature from its holder, and `holds` if that is
-    all that it could lack."""
+    """A grant opens the data if it `holds` under today's terms and today's text is `signed`."""
     signatures = Signature.objects.filter(
         study=OuterRef("study"), user=OuterRef("user"), text=OuterRef("study__sharing__agreement")
     )
@@ -56,15 +57,40 @@ def is_allowed(release: Release) -> bool:
     return bool(vars(release)["allowed"])
 
 
+def is_description(name: str) -> bool:
+    return name in DESCRIPTIONS or name.startswith(FIGURES)
+
+
 def may_read(release: Release, name: str) -> bool:
     if release.withdrawn:
         return False
-    if is_allowed(release) or name in DESCRIPTIONS or name.startswith(FIGURES):
+    if is_allowed(release) or is_description(name):
         return True
     return name.startswith(SAMPLES) and terms_of(release.study).public_samples
 
 
+def current_versions(releases: Iterable[Release]) -> list[Release]:
+    """Of each study, the newest version that is served, or else its newest. Newest first.
+
+    Simulated raters never stand in for people, so a study may have two.
+    """
+    ranked = sorted(releases, key=lambda each: (not each.withdrawn, each.version))
+    best = {(each.study_id, each.simulated): each for each in ranked}
+    return sorted(best.values(), key=lambda each: -each.pk)
+
+
 def newest_good(release: Release) -> Release | None:
-    """Simulated raters never stand in for people, nor people for them."""
     versions = Release.objects.filter(study=release.study_id, simulated=release.simulated)
-    return next((each for each in versions.order_by("-version") if not each.withdrawn), None)
+    (best,) = current_versions(versions.defer("files", "about"))
+    return None if best.withdrawn else best
+
+
+def matching(releases: QuerySet[Release], words: str) -> QuerySet[Release]:
+    """Those with every word in their title, description or lab's name."""
+    for word in words.split():
+        releases = releases.filter(
+            Q(title__icontains=word)
+            | Q(about__description__icontains=word)
+            | Q(study__corpus__lab__name__icontains=word)
+        )
+    return releases
