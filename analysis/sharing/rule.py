@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import BooleanField, Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from analysis.models import Release
@@ -25,7 +26,7 @@ def _whether(condition: Q) -> Case:
 
 
 def with_standing(grants: QuerySet[Grant]) -> QuerySet[Grant]:
-    """A grant opens the data if it `holds` under today's terms and today's text is `signed`."""
+    """A grant is `active` if it `holds` under today's terms and today's text is `signed`."""
     signatures = Signature.objects.filter(
         study=OuterRef("study"), user=OuterRef("user"), text=OuterRef("study__sharing__agreement")
     )
@@ -36,6 +37,7 @@ def with_standing(grants: QuerySet[Grant]) -> QuerySet[Grant]:
     return grants.annotate(
         signed=_whether(Q(study__sharing__agreement="") | Q(Exists(signatures))),
         holds=_whether(enough & current & Q(revoked_at=None)),
+        active=_whether(Q(signed=True, holds=True)),
     )
 
 
@@ -45,10 +47,11 @@ def releases_for(user: User | None) -> QuerySet[Release]:
     allowed = Q(study__sharing__access=Access.OPEN)
     if user:
         member = Q(study__corpus__lab__in=labs_of(user, Role.ANALYST).order_by())
-        grants = with_standing(Grant.objects.filter(user=user)).filter(Q(signed=True, holds=True))
+        grants = with_standing(Grant.objects.filter(user=user)).filter(Q(active=True))
         shared |= member
         allowed |= member | Q(study__in=grants.values("study"))
-    releases = Release.objects.filter(shared).annotate(allowed=_whether(allowed))
+    access = Coalesce("study__sharing__access", Value(Access.PRIVATE.value))
+    releases = Release.objects.filter(shared).annotate(allowed=_whether(allowed), access=access)
     return releases.select_related("study__sharing", "study__corpus__lab")
 
 

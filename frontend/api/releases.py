@@ -1,82 +1,172 @@
-"""Listing releases and downloading their files."""
+"""Listing, downloading and publishing releases."""
 
+import json
 from typing import Any
+from urllib.parse import quote
 
-from django.db.models import QuerySet
+import django_filters
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpResponseBase
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_field
-from rest_framework import serializers
-from rest_framework.exceptions import APIException
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from pydantic import Field
+from rest_framework.exceptions import APIException, NotAuthenticated, PermissionDenied
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
-from rest_framework.routers import SimpleRouter
+from rest_framework.response import Response
+from rest_framework.views import APIView
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from analysis.models import Release
-from frontend.delivery import send
-from frontend.lookup import user_of
+from analysis.models.sharing import Access
+from analysis.releases.publishing import next_settings, publish, publish_again
+from analysis.releases.settings import Settings
+from analysis.sharing import rule
+from frontend.api import sharing
+from frontend.api.basic import TokenAsPassword
+from frontend.api.conventions import StorableJSON
+from frontend.api.filtering import Filters, Flag, Holds, Number, Text, Time
+from frontend.api.jobs import ProgressSerializer
+from frontend.api.release_fields import ReleaseDetailSerializer, ReleaseSerializer
+from frontend.api.schema import ErrorSerializer
+from frontend.catalogue.serving import file_named, files_url, read_text, send_file, visitor_of
+from frontend.lookup import found
 from frontend.templating import public_url
-from labs.access import visible
-from labs.models import Role
+from studies.models import Study
+
+_GONE = OpenApiResponse(ErrorSerializer, "This version is withdrawn. `detail` says why.")
+_FILE_HEADERS = [
+    OpenApiParameter(name, str, OpenApiParameter.HEADER)
+    for name in ("Range", "If-Range", "If-None-Match")
+]
 
 
 class Withdrawn(APIException):
     status_code = 410
-    default_detail = "Someone in this release has taken back their consent. Ask for a new version."
+    default_code = "withdrawn"
 
 
-class FileSerializer(serializers.Serializer[dict[str, Any]]):
-    name = serializers.CharField()
-    bytes = serializers.IntegerField()
-    sha256 = serializers.CharField()
-    url = serializers.URLField()
+class ReleaseFilters(Filters):
+    study = Number()
+    version = Number()
+    synthetic = Flag()
+    simulated = Flag()
+    withdrawn = Holds(~Q(lost=""))
+    downloadable = Holds(Q(allowed=True, lost=""))
+    access = django_filters.ChoiceFilter(choices=Access.choices)
+    published_after = Time("published_at", "gt")
+    q = Text(method="search", help_text="Words in the title, the description or the lab's name.")
 
-
-class ReleaseSerializer(serializers.ModelSerializer[Release]):
-    counts = serializers.DictField(child=serializers.IntegerField())
-    files = serializers.SerializerMethodField()
-
-    class Meta:
-        model = Release
-        fields = (
-            *("id", "title", "version", "published_at"),
-            *("synthetic", "simulated", "withdrawn", "counts", "files"),
-        )
-
-    @extend_schema_field(FileSerializer(many=True))
-    def get_files(self, release: Release) -> list[dict[str, Any]]:
-        request = self.context["request"]
-        return [
-            {**file, "url": public_url(request, "api:release-file", release.pk, file["name"])}
-            for file in release.files
-        ]
+    def search(self, releases: QuerySet[Release], name: str, words: str) -> QuerySet[Release]:
+        return rule.matching(releases, words)
 
 
 class Releases(ReadOnlyModelViewSet[Release]):
-    """The releases of the labs that the token's user belongs to, newest first."""
+    """The releases that are shared, and those of the caller's labs, newest first."""
 
     queryset = Release.objects.none()
-    serializer_class = ReleaseSerializer
-    lookup_value_regex = "[0-9]+"
+    permission_classes = [AllowAny]
+    filterset_class = ReleaseFilters
 
     def get_queryset(self) -> QuerySet[Release]:
-        return visible(Release, user_of(self.request), Role.ANALYST)
+        return rule.releases_for(visitor_of(self.request))
 
-    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
-    def file(self, request: Request, pk: int, name: str) -> HttpResponseBase:
-        """One of the release's files. Range and ETag requests work."""
-        release = self.get_object()
+    def get_serializer_class(self) -> type[ReleaseSerializer]:
+        return ReleaseSerializer if self.action == "list" else ReleaseDetailSerializer
+
+    def get_object(self) -> Release:
+        if release := self.get_queryset().filter(pk=self.kwargs["pk"]).first():
+            return release
+        raise Http404 if visitor_of(self.request) else NotAuthenticated
+
+    def _holding(self, name: str) -> Release:
+        """The release, if the caller may read this file of it."""
+        request, release = self.request, self.get_object()
         if release.withdrawn:
-            raise Withdrawn
-        if name not in (file["name"] for file in release.files):
-            raise Http404
-        return send(request, f"{release.folder}/{name}", save_as=name)
+            instead = "The lab has not published a new version yet."
+            if newest := rule.newest_good(release):
+                address = public_url(request, "api:release-detail", newest.pk)
+                instead = f"Use version {newest.version}: {address}"
+            raise Withdrawn(f"{release.why_withdrawn} {instead}")
+        file_named(release, name)
+        if rule.may_read(release, name):
+            return release
+        page = public_url(request, "release", release.pk)
+        if visitor_of(request):
+            raise PermissionDenied(f"You have no access to the data now. See {page}", "no_access")
+        raise NotAuthenticated(f"The data need access and a token. See {page}")
+
+    @extend_schema(
+        parameters=_FILE_HEADERS,
+        responses={
+            (200, "*/*"): OpenApiTypes.BINARY,
+            (206, "*/*"): OpenApiTypes.BINARY,
+            304: OpenApiResponse(description="Your copy is current."),
+            410: _GONE,
+        },
+    )
+    def file(self, request: Request, pk: int, name: str) -> HttpResponseBase:
+        """One of the release's files, whose name may hold a slash. Its ETag is its SHA-256."""
+        return send_file(request, self._holding(name), name)
+
+    @extend_schema(responses={200: OpenApiTypes.OBJECT, 410: _GONE})
+    def croissant(self, request: Request, pk: int) -> Response:
+        """The release's Croissant description, with this server's addresses for its files."""
+        release = self._holding("croissant.json")
+        document, base = json.loads(read_text(release, "croissant.json")), files_url(request, release)
+        for part in document["distribution"]:
+            if "contentUrl" in part and "containedIn" not in part:
+                part["contentUrl"] = base + quote(part["contentUrl"])
+        return Response({"url": public_url(request, "release", pk)} | document)
 
 
-router = SimpleRouter()
-router.register("releases", Releases, "release")
-# A file's address ends in its name, as tools that go by the suffix expect.
-file = Releases.as_view({"get": "file"}, detail=True)
+class Publication(Settings):
+    """Whatever is left out stays as in the last version, except `doi` and `before_deadline`."""
 
-urls = [path("releases/<int:pk>/files/<str:name>", file, name="release-file"), *router.urls]
+    simulated: bool = Field(default=False, description="Of simulated raters, not people.")
+
+
+class Publishing(APIView):
+    parser_classes = [StorableJSON]
+
+    @extend_schema(request=Publication, responses={202: ProgressSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Publish the study's next version. It is in `releases/?study=ID` once the job is done."""
+        study = found(request, Study, pk)
+        asked: dict[str, Any] = Publication.load({**next_settings(study).dump(), **request.data}).dump()
+        job = publish(study, asked.pop("simulated"), Settings.load(asked))
+        return Response(ProgressSerializer(job).data, 202)
+
+
+class PublishingAgain(APIView):
+    @extend_schema(request=None, responses={202: ProgressSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """A new version with this one's settings, from today's data and consents."""
+        return Response(ProgressSerializer(publish_again(found(request, Release, pk))).data, 202)
+
+
+def _reading(action: str, **options: Any) -> Any:
+    return Releases.as_view({"get": action}, detail=action != "list", **options)
+
+
+_PASSWORD_TOO = {"authentication_classes": [*Releases.authentication_classes, TokenAsPassword]}
+
+urls = [
+    path("releases/", _reading("list"), name="release-list"),
+    path("releases/<int:pk>/", _reading("retrieve"), name="release-detail"),
+    # A file's address ends in its name, as tools that go by the suffix expect.
+    path(
+        "releases/<int:pk>/files/<path:name>",
+        _reading("file", **_PASSWORD_TOO),
+        name="release-file",
+    ),
+    path(
+        "releases/<int:pk>/croissant.json",
+        _reading("croissant", **_PASSWORD_TOO),
+        name="release-croissant",
+    ),
+    path("releases/<int:pk>/publish-again/", PublishingAgain.as_view(), name="release-again"),
+    path("studies/<int:pk>/releases/", Publishing.as_view(), name="study-publish"),
+    *sharing.urls,
+]

@@ -18,9 +18,7 @@ from analysis.sharing import rule
 from analysis.sharing.granting import standing_of
 from analysis.sharing.terms import terms_of
 from frontend.catalogue.documents import TITLES, as_page
-from frontend.catalogue.serving import file_named, send_file, visitor_of
-from frontend.templating import public_url
-from labs import files
+from frontend.catalogue.serving import file_named, files_url, read_text, send_file, visitor_of
 from labs.access import labs_of, visible
 
 PER_PAGE = 30
@@ -92,7 +90,6 @@ def frame_of(request: HttpRequest, release: Release) -> dict[str, Any]:
 def release_page(request: HttpRequest, release: Release) -> HttpResponse:
     context, visitor = frame_of(request, release), visitor_of(request)
     listed = [file | {"readable": rule.may_read(release, file["name"])} for file in release.files]
-    sums = public_url(request, "api:release-file", release.pk, "SHA256SUMS")
     context |= {
         "about": release.about,
         "samples": _shown(release, "samples"),
@@ -102,7 +99,7 @@ def release_page(request: HttpRequest, release: Release) -> HttpResponse:
         "size": sum(file["bytes"] for file in listed),
         "versions": release.study.releases.defer("files"),
         "standing": visitor and standing_of(context["terms"], visitor),
-        "base": sums.removesuffix("SHA256SUMS"),
+        "base": files_url(request, release),
         "token": context["terms"].access != Access.OPEN,
         "readable": {file["name"] for file in listed if file["readable"]},
     }
@@ -122,9 +119,5 @@ def release_file(request: HttpRequest, release: Release, name: str) -> HttpRespo
     if name not in TITLES:
         inline = name == REPORT or name.startswith((rule.FIGURES, rule.SAMPLES))
         return send_file(request, release, name, inline)
-    try:
-        text = files.path(f"{release.folder}/{name}").read_text("utf-8")
-    except FileNotFoundError:
-        raise Http404 from None
-    context = {"name": name, "title": TITLES[name], "text": as_page(text)}
+    context = {"name": name, "title": TITLES[name], "text": as_page(read_text(release, name))}
     return render(request, "catalogue/document.html", frame_of(request, release) | context)

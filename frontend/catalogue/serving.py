@@ -10,6 +10,8 @@ from analysis.models import Release
 from analysis.sharing.log import log_download
 from analysis.sharing.rule import SAMPLES, is_description
 from frontend.delivery import send
+from frontend.templating import public_url
+from labs import files
 from labs.models import User
 
 # The sandbox gives a stored page an origin of its own, and no script.
@@ -26,6 +28,18 @@ def file_named(release: Release, name: str) -> dict[str, Any]:
         if file["name"] == name:
             return dict(file)
     raise Http404
+
+
+def files_url(request: HttpRequest, release: Release) -> str:
+    """A file's address is this, then its name."""
+    return public_url(request, "api:release-file", release.pk, "-").removesuffix("-")
+
+
+def read_text(release: Release, name: str) -> str:
+    try:
+        return files.path(f"{release.folder}/{name}").read_text("utf-8")
+    except FileNotFoundError:  # withdrawn a moment ago
+        raise Http404 from None
 
 
 def send_file(
