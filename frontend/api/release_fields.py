@@ -59,13 +59,17 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
 
 class ReleaseDetailSerializer(ReleaseSerializer):
     description = serializers.CharField(source="about.description", default="")
-    authors = serializers.ListField(source="about.authors", child=serializers.CharField(), default=list)
+    authors = serializers.ListField(
+        source="about.authors", child=serializers.CharField(), default=list
+    )
     licence = LicenceSerializer(source="about.licence", allow_null=True)
     doi = serializers.CharField(source="about.doi", default="")
     citation = serializers.CharField(source="about.citation", default="")
     bibtex = serializers.CharField(source="about.bibtex", default="")
     rule = serializers.CharField(source="about.rule", default="")
-    changes = serializers.ListField(source="about.changes", child=serializers.CharField(), default=list)
+    changes = serializers.ListField(
+        source="about.changes", child=serializers.CharField(), default=list
+    )
     newest = serializers.SerializerMethodField()
 
     class Meta(ReleaseSerializer.Meta):

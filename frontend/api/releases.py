@@ -114,7 +114,10 @@ class Releases(ReadOnlyModelViewSet[Release]):
     def croissant(self, request: Request, pk: int) -> Response:
         """The release's Croissant description, with this server's addresses for its files."""
         release = self._holding("croissant.json")
-        document, base = json.loads(read_text(release, "croissant.json")), files_url(request, release)
+        document, base = (
+            json.loads(read_text(release, "croissant.json")),
+            files_url(request, release),
+        )
         for part in document["distribution"]:
             if "contentUrl" in part and "containedIn" not in part:
                 part["contentUrl"] = base + quote(part["contentUrl"])
@@ -134,7 +137,7 @@ class Publishing(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Publish the study's next version. It is in `releases/?study=ID` once the job is done."""
         study = found(request, Study, pk)
-        asked: dict[str, Any] = Publication.load({**next_settings(study).dump(), **request.data}).dump()
+        asked = Publication.load(next_settings(study).dump() | dict(request.data)).dump()
         job = publish(study, asked.pop("simulated"), Settings.load(asked))
         return Response(ProgressSerializer(job).data, 202)
 

@@ -137,7 +137,15 @@ _PERSON = ("id", "study", "name", "affiliation", "email")
 class AccessRequestSerializer(AccountFields, serializers.ModelSerializer[AccessRequest]):
     class Meta:
         model = AccessRequest
-        fields = (*_PERSON, "email_confirmed", "purpose", "asked_at", "outcome", "reply", "decided_at")
+        fields = (
+            *_PERSON,
+            "email_confirmed",
+            "purpose",
+            "asked_at",
+            "outcome",
+            "reply",
+            "decided_at",
+        )
 
 
 class DecisionSerializer(Plain):

@@ -72,7 +72,11 @@ class ExpiryForm(forms.Form):
 
 
 def _tab(
-    request: HttpRequest, study: Study, name: str, rows: QuerySet[Any, Any] | None, **context: object
+    request: HttpRequest,
+    study: Study,
+    name: str,
+    rows: QuerySet[Any, Any] | None,
+    **context: object,
 ) -> HttpResponse:
     if rows is not None:
         context["page"] = Paginator(rows, PER_PAGE).get_page(request.GET.get("page"))
