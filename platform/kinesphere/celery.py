@@ -1,13 +1,20 @@
-"""The Celery app: `celery -A kinesphere.celery worker` adds a worker on any machine."""
+"""The Celery app. `kinesphere serve --only render` and `--only analysis` run its workers."""
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 
 from kinesphere import startup
 
 startup.load()
 
-from labs import jobs, working  # noqa: E402 - models load only once Django is set up
+from labs import waking, working  # noqa: E402 - models load only once Django is set up
 
-app = Celery("kinesphere", config_source={**settings.CELERY, "worker_hijack_root_logger": False})
-app.task(name=jobs.TASK)(working.run_job)
+
+def run_queue(queue: str) -> None:
+    working.run_all([queue])
+
+
+app = Celery("kinesphere", config_source=settings.CELERY)
+app.task(name=waking.TASK)(run_queue)
+# With a receiver here, Celery leaves our logging as it is.
+signals.setup_logging.connect(lambda **_: None, weak=False)

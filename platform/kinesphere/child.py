@@ -1,6 +1,5 @@
-"""What the supervisor's processes run: `python -m kinesphere.child ROLE [ARGUMENT]`."""
+"""What the supervisor's processes run: `python -m kinesphere.child ROLE [ARGUMENT...]`."""
 
-import logging
 import os
 import signal
 import sys
@@ -10,9 +9,12 @@ from collections.abc import Callable
 from uuid import UUID
 
 from kinesphere import startup
+from labs import logs
 
 GRACE_SECONDS = 5
-POLL_SECONDS = 0.1
+# An idle worker is woken for a new job. It looks by itself for those that were put off.
+IDLE_SECONDS = 2
+CHAIN_SECONDS = 0.1
 
 
 def _end_with_parent() -> None:
@@ -23,39 +25,41 @@ def _end_with_parent() -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def web(port: str) -> None:
+def web(port: str, host: str = "127.0.0.1") -> None:
+    from granian.log import LOGGING_CONFIG
+
+    from kinesphere.settings.logs import LOGGING
     from kinesphere.web import serve
 
-    serve("127.0.0.1", int(port))
+    LOGGING_CONFIG.update(LOGGING)
+    serve(host, int(port))
 
 
-def worker(chain: str = "") -> None:
+def worker(queues: str = "render,analysis", chain: str = "") -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     startup.load()
-    from django.db import Error, connection
+    from labs.waking import Bell
+    from labs.working import run_all
 
-    from labs.working import run_next
-
+    # One that serves a single command must not answer a call that is meant for the server's.
+    bell = Bell([] if chain else queues.split(","))
     while True:
-        try:
-            if not run_next(UUID(chain) if chain else None):
-                time.sleep(POLL_SECONDS)
-        except Error:
-            logging.getLogger(__name__).exception("the database cannot be reached")
-            connection.close()
-            time.sleep(GRACE_SECONDS)
+        run_all(queues.split(","), UUID(chain) if chain else None)
+        bell.wait(CHAIN_SECONDS if chain else IDLE_SECONDS)
 
 
-def celery(processes: str) -> None:
+def celery(queue: str, processes: str) -> None:
     from kinesphere.celery import app
 
-    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
-    app.start(["--quiet", "worker", f"--concurrency={processes}", *quiet])
+    own = [f"--queues={queue}", f"--concurrency={processes}", f"--hostname={queue}@%h"]
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.start(["--quiet", "--skip-checks", "worker", *own, *quiet])
 
 
 ROLES: dict[str, Callable[..., None]] = {"web": web, "worker": worker, "celery": celery}
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    logs.take_over()
     role, *arguments = sys.argv[1:]
     ROLES[role](*arguments)

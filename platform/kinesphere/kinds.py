@@ -1,4 +1,4 @@
-"""The kinds of job, and which follows which."""
+"""The kinds of job, and their queues, and which follows which."""
 
 HANDLERS = {
     "unpack": "corpus.importing.staging.unpack_upload",
@@ -25,6 +25,23 @@ HANDLERS = {
     "align": "analysis.continuous.phases.align_job",
     "release": "analysis.releases.publishing.release_job",
 }
+
+# What makes clips and videos comes in short parts, so it shares a queue. The rest is analysis.
+RENDER_KINDS = (
+    *("unpack", "import", "import-part", "remap", "cut", "cut-part", "cut-video"),
+    *("render", "render-part", "videos", "videos-part", "items", "render-catch"),
+)
+
+# The parameter that lists a part's items, where each can be tried alone.
+SHARES = {
+    "import-part": "share",
+    "cut-part": "recordings",
+    "render-part": "stimuli",
+    "features-part": "segments",
+}
+
+# What to do about an item that ends each worker that tries it, so that its batch can finish.
+LAST_RESORTS = {"import-part": "corpus.importing.abandoning.give_up"}
 
 # The follower's kind and title. It is given the finished job's `corpus`.
 FOLLOWERS = dict.fromkeys(("import", "remap", "cut"), ("features", "Compute movement features"))

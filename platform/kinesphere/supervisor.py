@@ -1,5 +1,6 @@
 """The web server and the workers as child processes, restarted when they die."""
 
+import errno
 import logging
 import os
 import signal
@@ -7,36 +8,61 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Self
 from uuid import UUID
 
 from django.conf import settings
-from django.db import Error, connection
+from django.db import InterfaceError, connection
 
 from kinesphere.child import GRACE_SECONDS
 from kinesphere.cores import cores
 from kinesphere.progress import bar
-from labs import files, jobs
+from kinesphere.sweeping import Sweep
+from labs import jobs, outages, presence
 from labs.errors import InputError
 from labs.models import Job
-from studies.running import upkeep
+from labs.queues import QUEUES
 
-SWEEP_SECONDS = 5
+LOOPBACK = "127.0.0.1"
+SWEEP = "sweep"
+TEND_SECONDS = 2
 START_SECONDS = 60
+# For a queue on one machine. Each takes up to two database connections.
+MOST_WORKERS = 32
 
 log = logging.getLogger(__name__)
 
 
-def free_port(wanted: int) -> int:
-    """`wanted` if nothing listens there; with 0, any free port."""
-    with socket.socket() as probe:
+def free_port(wanted: int, host: str = LOOPBACK, patience: float = 0) -> int:
+    """`wanted` if nothing listens there, within `patience` seconds; with 0, any free port."""
+    deadline = time.monotonic() + patience
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            probe.bind(("127.0.0.1", wanted))
-        except (OSError, OverflowError):
-            raise InputError(f"port {wanted} is not free: choose another with --port") from None
-        return int(probe.getsockname()[1])
+        while True:
+            try:
+                probe.bind((host, wanted))
+                return int(probe.getsockname()[1])
+            except (OSError, OverflowError) as error:
+                if getattr(error, "errno", None) == errno.EADDRNOTAVAIL:
+                    raise InputError(f"{host} is not an address of this machine") from None
+                if time.monotonic() >= deadline:
+                    advice = "choose another with --port"
+                    raise InputError(f"port {wanted} is not free: {advice}") from None
+            time.sleep(0.1)
+
+
+def on_this_machine(duty: str) -> str:
+    """A supervisor holds this name, and the duty's own, while it does the duty."""
+    return f"{duty}@{socket.gethostname()}"
+
+
+def _give_way(child: "subprocess.Popen[bytes]") -> None:
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PGRP, child.pid, settings.WORKER_NICENESS)
+        # Linux may share the processor among sessions first, and the child leads its own.
+        Path(f"/proc/{child.pid}/autogroup").write_text(str(settings.WORKER_NICENESS))
 
 
 def _spawn(role: tuple[str, ...]) -> "subprocess.Popen[bytes]":
@@ -62,18 +88,27 @@ def _reap(child: "subprocess.Popen[bytes]") -> None:
     with suppress(subprocess.TimeoutExpired):
         child.wait(GRACE_SECONDS)
     _signal(child, signal.SIGKILL)
-    child.communicate()
+    child.wait()
+    if child.stdin:
+        child.stdin.close()
 
 
 class Supervisor:
-    def __init__(self) -> None:
+    def __init__(self, sweeps: bool = True, raters_first: bool = False) -> None:
+        """With `raters_first`, workers get only the processor time that others leave."""
         self._children: dict[subprocess.Popen[bytes], tuple[str, ...]] = {}
-        self._next_sweep = 0.0
+        self._raters_first = raters_first
+        self._sweep = Sweep() if sweeps else None
+        self._duties = {SWEEP} if sweeps else set()
+        self._shown: set[str] = set()
+        self._signs = ExitStack()
+        self._next_turn = 0.0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._signs.close()
         for child in self._children:
             # The whole group: told alone, Celery would wait for its running jobs to end.
             _signal(child, signal.SIGTERM)
@@ -83,45 +118,70 @@ class Supervisor:
     def _start(self, *role: str) -> "subprocess.Popen[bytes]":
         child = _spawn(role)
         self._children[child] = role
+        if self._raters_first and role[0] != "web":
+            _give_way(child)
         return child
 
-    def start_workers(self) -> None:
-        if settings.REDIS_URL:
-            self._start("celery", str(cores()))
-        else:
-            self.start_local_workers()
+    def start_workers(self, queue: str | None = None, count: int | None = None) -> None:
+        """Enough that `count` jobs of a queue, by default one a core, can run at once."""
+        queues, count = [queue] if queue else QUEUES, count or min(cores(), MOST_WORKERS)
+        self._duties.update(queues)
+        for each in queues:
+            self._start(*(("celery", each, str(count)) if settings.REDIS_URL else ("worker", each)))
+        if not settings.REDIS_URL:
+            # Each queue has one worker to itself, and the others go where the work is.
+            for _ in range(count - 1):
+                self._start("worker", ",".join(queues))
 
     def start_local_workers(self, chain: UUID | None = None) -> None:
         for _ in range(cores()):
-            self._start("worker", str(chain or ""))
+            self._start("worker", ",".join(QUEUES), str(chain or ""))
 
-    def start_web(self, port: int) -> str:
+    def start_web(self, port: int, host: str = LOOPBACK) -> str:
         """The server's address, once it listens."""
-        server = self._start("web", str(port))
+        server = self._start("web", str(port), host)
+        near = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
         deadline = time.monotonic() + START_SECONDS
         while server.poll() is None and time.monotonic() < deadline:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
-                return f"http://127.0.0.1:{port}"
+            with suppress(OSError), socket.create_connection((near, port), timeout=1):
+                return f"http://[{near}]:{port}" if ":" in near else f"http://{near}:{port}"
             time.sleep(0.05)
         raise InputError(f"the web server did not start on port {port}")
 
     def tend(self) -> None:
         """Call this while waiting: it replaces dead children and sweeps the queue."""
-        if time.monotonic() < self._next_sweep:
+        if time.monotonic() < self._next_turn:
             return
-        self._next_sweep = time.monotonic() + SWEEP_SECONDS
+        self._next_turn = time.monotonic() + TEND_SECONDS
+        try:
+            self._replace_dead()
+            self._show_duties()
+            if self._sweep:
+                self._sweep.turn()
+        except Exception as fault:  # nothing may end the process that restarts the others
+            log.exception("a turn was missed, since %s", outages.behind(fault) or "of a fault")
+            self._signs.close()
+            self._shown.clear()
+            connection.close()
+
+    def _replace_dead(self) -> None:
         for child in [child for child in self._children if child.poll() is not None]:
-            role = self._children.pop(child)
+            role = self._children[child]
             log.warning("a %s process ended with %s; starting another", role[0], child.returncode)
             _reap(child)
             self._start(*role)
-        files.remove_stale()
-        try:
-            jobs.sweep()
-            upkeep.sweep()
-        except Error:
-            log.exception("the database cannot be reached")
-            connection.close()
+            del self._children[child]
+
+    def _show_duties(self) -> None:
+        if self._shown and not connection.is_usable():
+            raise InterfaceError
+        if self._sweep and not self._shown and connection.vendor != "sqlite":
+            connection.ensure_connection()
+            self._sweep.reconnected()
+        for duty in self._duties - self._shown:
+            for name in (duty, on_this_machine(duty)):
+                self._signs.enter_context(presence.holding(name))
+            self._shown.add(duty)
 
     def wait(self, job: Job, announce: bool = False) -> None:
         """Show the progress of a job and of those that follow it. Raise if one does not finish."""
@@ -132,6 +192,8 @@ class Supervisor:
             with bar(step.title, announce) as progress:
                 while step.open:
                     progress(vars(step)["progress"], step.total)
+                    if outages.disk_is_short():
+                        raise InputError(f"{step.title}: the disk of {settings.HOME} is full")
                     self.tend()
                     time.sleep(0.1)
                     step = chain.get(pk=step.pk)

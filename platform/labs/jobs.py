@@ -1,9 +1,11 @@
-"""The job queue. The database row is the truth; a Celery message only wakes a worker."""
+"""The job queue. The database row is the truth; a message only wakes a worker."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -12,13 +14,14 @@ from django.db import transaction
 from django.db.models import Case, F, QuerySet, Sum, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
+from labs import presence, queues, waking
 from labs.models import Job, Lab
 
-LEASE = timedelta(seconds=30)
-RESEND_AFTER = timedelta(seconds=60)
+LEASE = timedelta(seconds=15)
+PAUSE = timedelta(seconds=10)
 MAX_ATTEMPTS = 3
-TASK = "kinesphere.run_job"
 
 log = logging.getLogger(__name__)
 
@@ -49,29 +52,23 @@ def enqueue(lab: Lab, kind: str, title: str, **params: Any) -> Job:
 
 def _create(jobs: list[Job]) -> list[Job]:
     for job in jobs:
-        job.due_at = timezone.now() + RESEND_AFTER
+        job.due_at = timezone.now()
     Job.objects.bulk_create(jobs)
-    _announce([job.pk for job in jobs])
+    _announce(jobs)
     return jobs
 
 
-def _announce(ids: list[int]) -> None:
-    if settings.REDIS_URL and ids:
-        transaction.on_commit(lambda: _publish(ids))
+def _announce(jobs: list[Job]) -> None:
+    for queue, count in Counter(queues.queue_of(job.kind) for job in jobs).items():
+        transaction.on_commit(partial(waking.wake, queue, count))
 
 
-def _publish(ids: list[int]) -> None:
-    from celery import Celery
-    from kombu.exceptions import OperationalError
-
-    try:
-        with Celery(config_source=settings.CELERY, set_as_current=False) as app:
-            for pk in ids:
-                app.send_task(TASK, [pk], retry=False)
-    except OperationalError:
-        log.warning("Redis cannot be reached; queued jobs will be sent again")
+def _part(parent: Job, kind: str, params: dict[str, Any], size: int) -> Job:
+    shared = {"lab_id": parent.lab_id, "title": parent.title, "chain": parent.chain}
+    return Job(kind=kind, params=params, total=size, parent=parent, **shared)
 
 
+@transaction.atomic
 def claim(pk: int) -> Job | None:
     # Two workers may be after one job: the one whose update finds it queued has it.
     taken = Job.objects.filter(pk=pk, state=Job.State.QUEUED).update(
@@ -85,12 +82,16 @@ def held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
 
 
+def attempt_name(job: Job) -> str:
+    """Its worker holds this for as long as it lives, even when it cannot renew the lease."""
+    return f"job-{job.pk}-{job.attempts}"
+
+
 @transaction.atomic
 def split(job: Job, parts: Sequence[Part]) -> None:
     total = sum(part.size for part in parts)
     if held(job).filter(cancel=False).update(state=Job.State.WAITING, done=0, total=total):
-        shared = {"lab": job.lab, "title": job.title, "chain": job.chain, "parent": job}
-        _create([Job(kind=p.kind, params=p.params, total=p.size, **shared) for p in parts])
+        _create([_part(job, part.kind, part.params, part.size) for part in parts])
     else:
         end(job, Job.State.CANCELLED)
 
@@ -127,13 +128,36 @@ def try_again(job: Job, error: str) -> None:
     """Queue an attempt that broke off once more, or fail the job at the cap."""
     if job.attempts >= MAX_ATTEMPTS:
         end(job, Job.State.FAILED, error)
-    elif held(job).update(state=Job.State.QUEUED, due_at=timezone.now() + RESEND_AFTER):
-        _announce([job.pk])
+    elif held(job).update(state=Job.State.QUEUED, due_at=timezone.now()):
+        _announce([job])
 
 
-def hand_back(job: Job) -> None:
-    """Return a job whose worker is shutting down. That is no failed attempt."""
-    held(job).update(state=Job.State.QUEUED, attempts=F("attempts") - 1, due_at=timezone.now())
+def hand_back(job: Job, pause: timedelta = timedelta()) -> None:
+    """Return a job that a shutdown or an outage has stopped. That is no failed attempt."""
+    due_at = timezone.now() + pause
+    held(job).update(state=Job.State.QUEUED, attempts=F("attempts") - 1, due_at=due_at)
+
+
+@transaction.atomic
+def _take_back(job: Job) -> None:
+    """Its worker has died. If that happens twice to a part, each of its items is tried alone."""
+    if job.parent_id:
+        Job.objects.select_for_update().get(pk=job.parent_id)
+    if not held(job).select_for_update().filter(due_at__lt=timezone.now()).exists():
+        return
+    log.warning("a job has lost its worker", extra={"job": job.pk, "kind": job.kind})
+    name = settings.JOB_SHARES.get(job.kind, "")
+    items = job.params.get(name, ())
+    if job.cancel:
+        end(job, Job.State.CANCELLED)
+    elif job.parent and job.attempts > 1 and len(items) > 1:
+        _create([_part(job.parent, job.kind, {**job.params, name: [item]}, 1) for item in items])
+        held(job).delete()
+    elif job.attempts >= MAX_ATTEMPTS and job.kind in settings.JOB_LAST_RESORTS:
+        import_string(settings.JOB_LAST_RESORTS[job.kind])(**job.params)
+        end(job, Job.State.DONE)
+    else:
+        try_again(job, "Its worker stopped each time it ran.")
 
 
 @transaction.atomic
@@ -152,20 +176,21 @@ def resume(job: Job) -> None:
     with transaction.atomic():
         stopped = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
         fresh = {"attempts": 0, "done": 0, "error": "", "cancel": False, "ended_at": None}
-        if stopped.update(state=Job.State.QUEUED, due_at=timezone.now() + RESEND_AFTER, **fresh):
+        if stopped.update(state=Job.State.QUEUED, due_at=timezone.now(), **fresh):
             job.parts.all().delete()
-            _announce([job.pk])
+            _announce([job])
 
 
 def sweep() -> None:
-    """Take back jobs whose worker has died, and send again messages that may have been lost."""
-    overdue = Job.objects.filter(due_at__lt=timezone.now())
-    for job in overdue.filter(state=Job.State.RUNNING):
-        try_again(job, "Its worker stopped each time it ran.")
+    """Take back jobs whose worker has died, and repeat calls that may have been lost."""
+    for job in Job.objects.filter(state=Job.State.RUNNING, due_at__lt=timezone.now()):
+        if not presence.is_held(attempt_name(job)):
+            _take_back(job)
+            presence.forget(attempt_name(job))
     if settings.REDIS_URL:
-        ids = list(overdue.filter(state=Job.State.QUEUED).values_list("pk", flat=True))
-        overdue.filter(state=Job.State.QUEUED).update(due_at=timezone.now() + RESEND_AFTER)
-        _announce(ids)
+        for queue in queues.QUEUES:
+            if count := queues.due([queue]).count():
+                waking.wake(queue, count)
 
 
 def with_progress(jobs: QuerySet[Job]) -> QuerySet[Job]:

@@ -17,6 +17,8 @@ class Installation:
     def __init__(self, folder, **services):
         self.home = folder / "home"
         environment = {**os.environ, "KINESPHERE_HOME": str(self.home), **services}
+        # Other tests keep the cores busy, and workers that gave way to them would crawl.
+        environment.setdefault("KINESPHERE_WORKER_NICENESS", "0")
         self.options = {"cwd": folder, "env": environment, "text": True}
         # A user's own script must not hide our package of the same name.
         (folder / "analysis.py").write_text("raise SystemExit('the wrong analysis')")

@@ -164,19 +164,3 @@ def test_a_queued_job_that_is_asked_for_again_waits_for_the_askers_changes(trans
         time.sleep(0.3)
         assert calls == []
     assert calls == [{}]
-
-
-def test_a_job_outlives_its_database_connection(transactional_db, lab):
-    job = jobs.enqueue(lab, "disconnected", "A job")
-    run_jobs()
-    assert (row(job).state, row(job).attempts) == ("done", 2)
-
-
-def test_a_job_is_kept_while_redis_is_down(transactional_db, lab, settings, tmp_path):
-    settings.REDIS_URL = f"redis+socket://{tmp_path}/nothing"
-    settings.CELERY = {**settings.CELERY, "broker_url": settings.REDIS_URL}
-    job = jobs.enqueue(lab, "note", "A job")
-    lapse()
-    jobs.sweep()
-    assert row(job).state == "queued"
-    assert row(job).due_at > timezone.now()

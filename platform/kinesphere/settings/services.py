@@ -14,6 +14,15 @@ if _database["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }
+else:
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        # Each end notices within a minute that the other's machine is gone, which frees its jobs.
+        "keepalives_idle": 20,
+        "keepalives_interval": 5,
+        "options": "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=5",
+        **_database.get("OPTIONS", {}),
+    }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -22,12 +31,21 @@ CELERY = {
     "broker_url": REDIS_URL,
     "broker_connection_retry_on_startup": True,
     "broker_connection_max_retries": None,
-    "broker_transport_options": {"socket_connect_timeout": 2, "max_retries": 0},
+    "broker_transport_options": {
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+        "max_retries": 0,
+    },
     "task_ignore_result": True,
     "worker_prefetch_multiplier": 1,
     "worker_enable_remote_control": False,
+    "worker_cancel_long_running_tasks_on_connection_loss": False,
 }
+WORKER_NICENESS = env.int("KINESPHERE_WORKER_NICENESS", 10)
 JOB_HANDLERS = kinds.HANDLERS
 JOB_FOLLOWERS = kinds.FOLLOWERS
+JOB_RENDER_KINDS = kinds.RENDER_KINDS
+JOB_SHARES = kinds.SHARES
+JOB_LAST_RESORTS = kinds.LAST_RESORTS
 
 MEDIA_ROOT = HOME / "files"

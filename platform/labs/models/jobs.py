@@ -32,12 +32,30 @@ class Job(LabData):
     total = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
-    # While running, the worker's lease; while queued, when to send its message again.
+    # While running, the worker's lease; while queued, the time from which it may run.
     due_at = models.DateTimeField()
     cancel = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
-    ended_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True, db_index=True)
 
     @property
     def open(self) -> bool:
         return self.state in self.OPEN
+
+
+class JobTally(models.Model):
+    """How many attempts took up to a bound in seconds, on all machines. It outlasts their jobs."""
+
+    BOUNDS = (0.1, 1, 3, 10, 30, 100, 300, 1000, 3600, 86400)
+
+    kind = models.CharField(max_length=50)
+    outcome = models.CharField(max_length=20)
+    # An index into BOUNDS, or one past its end.
+    bound = models.PositiveSmallIntegerField()
+    count = models.PositiveBigIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["kind", "outcome", "bound"], name="one_job_tally")
+        ]
