@@ -54,6 +54,22 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="JobTally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=50)),
+                ("outcome", models.CharField(max_length=20)),
+                ("bound", models.PositiveSmallIntegerField()),
+                ("count", models.PositiveBigIntegerField(default=0)),
+                ("seconds", models.FloatField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Leftover",
             fields=[
                 (
@@ -117,6 +133,11 @@ class Migration(migrations.Migration):
             name="confirmed",
             field=models.BooleanField(default=True),
         ),
+        migrations.AlterField(
+            model_name="job",
+            name="ended_at",
+            field=models.DateTimeField(db_index=True, null=True),
+        ),
         migrations.AddConstraint(
             model_name="link",
             constraint=models.CheckConstraint(
@@ -140,6 +161,12 @@ class Migration(migrations.Migration):
             name="lab",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="events", to="labs.lab"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="jobtally",
+            constraint=models.UniqueConstraint(
+                fields=("kind", "outcome", "bound"), name="one_job_tally"
             ),
         ),
         migrations.AddField(
