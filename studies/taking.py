@@ -5,17 +5,16 @@ from datetime import date, timedelta
 from random import Random, SystemRandom
 
 from django.db import transaction
-from django.db.models import BigIntegerField, BooleanField, DateTimeField, JSONField, Q
+from django.db.models import BigIntegerField, BooleanField, CharField, DateTimeField, JSONField, Q
 from django.utils import timezone
 
-from corpus.models import Consent
 from labs.errors import InputError
 from labs.statements import Slot, Statement
 from studies.design.model import cleaned
 from studies.models import Item, Participant, Pool, Role, Study, Trial
 from studies.recruiters import recruiter_of
 from studies.recruiters.base import ANYONE, Arrival, Outcome, Refused
-from studies.running import places, quality
+from studies.running import choosing, places, quality
 from studies.running.evidence import clean_evidence
 from studies.sampling.session import Step, plan_session
 
@@ -24,6 +23,9 @@ State = Participant.State
 FAILURES_TO_REPORT = 2
 
 _PK, _NOW = Slot("pk", BigIntegerField), Slot("now", DateTimeField)
+_KNOWN = Statement(
+    lambda: Participant.objects.filter(pool=_PK, token=Slot("token", CharField)).values("pk")
+)
 _RENEW = Statement(lambda: Participant.objects.filter(pk=_PK, state=State.ACTIVE), seen_at=_NOW)
 _RATE = Statement(
     lambda: Trial.objects.filter(pk=_PK, rated_at=None),
@@ -47,15 +49,15 @@ def require_open(pool: Pool) -> None:
 
 def require_room(pool: Pool) -> None:
     """Spare a visitor from reading the consent in vain."""
-    if not places.wanting(pool).exists():
+    if not choosing.wanting(pool).exists():
         places.release_lapsed(pool)
-        if not places.wanting(pool).exists():
+        if not choosing.wanting(pool).exists():
             raise Refused("full")
 
 
 def known(pool: Pool, token: str, arrival: Arrival) -> Participant | None:
     """The visitor's session, if they have one. The token outlives the tie to a worker id."""
-    own = pool.participants.filter(token=token).first()
+    own = pool.participants.get(token=token) if _KNOWN.rows(pk=pool.pk, token=token) else None
     if own or not arrival.worker:
         return own
     twin = pool.study.participants.filter(recruiter=pool.recruiter, worker=arrival.worker).first()
@@ -95,7 +97,7 @@ def enrol(pool: Pool, token: str, arrival: Arrival = ANYONE) -> Participant:
             return participant
         require_open(pool)
         random = SystemRandom()
-        rated = places.choose_items(pool, random)
+        rated = choosing.choose_items(pool, random)
         if not rated:
             raise Refused("full")
         participant = pool.participants.create(
@@ -173,7 +175,7 @@ def finish(participant: Participant) -> None:
 
 def remaining(participant: Participant) -> list[Trial]:
     """The trials still to rate. Once there are none, the participant has finished."""
-    unrated = participant.trials.filter(rated_at=None, **{places.SHOWN_WITH: Consent.RATING})
+    unrated = participant.trials.filter(choosing.SHOWN, rated_at=None)
     trials = list(unrated.order_by("position").select_related("item", "stimulus__segment__action"))
     if not trials:
         finish(participant)

@@ -3,19 +3,43 @@
 import json
 from collections.abc import Collection
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils import formats, translation
 
+from frontend.templating import markdown
 from labs.errors import InputError
 from studies.design import Design
+from studies.design.model import Questions
 from studies.languages import words
 from studies.models import Pool, Role, Study
 from studies.recruiters import recruiter_of
 from studies.recruiters.base import Outcome
 from studies.running.sitting import Showing
+
+
+@lru_cache(maxsize=32)
+def _fixed_parts(stored: str) -> dict[str, str]:
+    """What is the same for all participants of a design, and takes most of a page's time."""
+    design = Design.load(json.loads(stored))
+    said = words(design.language)
+    shared = {"words": said, "levels": [said[f"agree_{point}"] for point in range(1, 6)]}
+
+    def asked(questions: Questions, unsure: str) -> str:
+        context = {**shared, "questions": questions, "unsure": said[unsure]}
+        return render_to_string("runner/questions.html", context)
+
+    return {
+        "consent": markdown(design.consent),
+        "instructions": markdown(design.instructions),
+        "debriefing": markdown(design.debriefing),
+        "demographics": asked(design.demographics, "rather_not"),
+        "questions": asked(design.questions, "dont_know"),
+    }
 
 
 def show(
@@ -28,8 +52,8 @@ def show(
     said = words(design.language)
     for blank, value in blanks.items():
         said = {key: text.replace(blank, value) for key, text in said.items()}
-    levels = [said[f"agree_{point}"] for point in range(1, 6)]
-    shared = {"study": study, "design": design, "words": said, "levels": levels}
+    fixed = _fixed_parts(json.dumps(study.design))
+    shared = {"study": study, "design": design, "words": said, "fixed": fixed}
     if "message" in context:
         context["message"] = said[context["message"]]
     return render(request, f"runner/{page}.html", {**shared, **context})

@@ -18,17 +18,17 @@ from studies.running.sitting import Sitting, sitting_of, video_of
 
 
 def _participant(token: str) -> Participant:
-    return get_object_or_404(Participant.objects.select_related("pool__study"), token=token)
+    return get_object_or_404(Participant.objects.select_related("pool__study__corpus"), token=token)
 
 
 def _sitting(token: str) -> Sitting:
     return sitting_of(token) or Sitting(_participant(token), {}, {})
 
 
-def _state(token: str, sitting: Sitting) -> dict[str, Any]:
+def _state(token: str, sitting: Sitting, whole: Participant | None = None) -> dict[str, Any]:
     state = state_of(sitting.participant.plan, sitting.trials.values())
     if not state["trials"]:
-        taking.finish(_participant(token))
+        taking.finish(whole or _participant(token))
     return {**state, "end": "./"}
 
 
@@ -47,8 +47,8 @@ def end_page(request: HttpRequest, participant: Participant, own: bool) -> HttpR
 @never_cache
 @require_safe
 def page(request: HttpRequest, token: str) -> HttpResponse:
-    state = _state(token, _sitting(token))
     participant = _participant(token)
+    state = _state(token, _sitting(token), participant)
     if not state["trials"]:
         return end_page(request, participant, own=True)
     asking = participant.demographics is None

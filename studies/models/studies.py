@@ -1,11 +1,12 @@
 """Studies, their pools and their quotas."""
 
 import json
+import random
 import secrets
 from functools import cached_property, lru_cache
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from corpus.models import Corpus, CorpusData
 from labs.models import Job, LabData
@@ -123,6 +124,10 @@ class Invitation(models.Model):
     code = models.CharField(max_length=32, unique=True)
 
 
+def draw_lot() -> float:
+    return random.random()
+
+
 class Quota(models.Model):
     """How many ratings of an item a pool wants, and how many are given or reserved."""
 
@@ -130,6 +135,13 @@ class Quota(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="quotas")
     wanted = models.PositiveIntegerField()
     taken = models.PositiveIntegerField(default=0)
+    # Drawn anew whenever `taken` changes. It orders equals, so that an index can find the neediest.
+    lot = models.FloatField(default=draw_lot)
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=["pool", "taken", "lot"], condition=Q(taken__lt=F("wanted")), name="wanting"
+            )
+        ]
         constraints = [models.UniqueConstraint(fields=["pool", "item"], name="one_quota")]

@@ -1,4 +1,4 @@
-"""Quotas: which items a newcomer gets, and what happens to their places when they go.
+"""Quotas: the places that participants hold, and what happens to them when they go.
 
 Whatever changes a pool's quotas takes the pool's lock first, and only then a participant's row.
 """
@@ -7,27 +7,31 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from random import Random
 
 from django.db import transaction
-from django.db.models import Aggregate, F, Max, QuerySet, Sum, Window
+from django.db.models import BigIntegerField, DateTimeField, F, Q
+from django.db.models.functions import Random
 from django.utils import timezone
 
-from corpus.models import Consent
+from labs.statements import Slot, Statement
 from studies.models import Participant, Pool, Quota, Role, Trial
 from studies.ratings import valid_ratings
-from studies.sampling.allocation import Candidate, allocate, session_size
 from studies.sampling.stopping import ratings_wanted
 
-# Candidates looked at for each clip that a rater gets, so that a large study costs no more.
-CHOICE = 12
-SHOWN_WITH = "stimulus__segment__recording__actor__consent__gte"
 LACKING = F("wanted") - F("taken")
-_CLIP = "item__stimulus__segment"
+_PK = Slot("pk", BigIntegerField)
+_LOCK = Statement(lambda: Pool.objects.select_for_update(no_key=True).filter(pk=_PK).values("pk"))
+_PLACED = Q(role=Role.RATING, spare=False)
+_ITEMS = Statement(lambda: Trial.objects.filter(_PLACED, participant=_PK).values("item"))
+_SILENT = Statement(
+    lambda: Participant.objects.filter(
+        pool=_PK, state=Participant.State.ACTIVE, seen_at__lt=Slot("limit", DateTimeField)
+    ).values("pk")
+)
 
 
 def lock(pool: Pool) -> None:
-    Pool.objects.select_for_update(no_key=True).filter(pk=pool.pk).exists()
+    _LOCK.rows(pk=pool.pk)
 
 
 def open_quotas(pool: Pool) -> None:
@@ -38,57 +42,14 @@ def open_quotas(pool: Pool) -> None:
     Quota.objects.bulk_create(quotas, batch_size=1000)
 
 
-def wanting(pool: Pool) -> QuerySet[Quota]:
-    """The quotas that have a free place."""
-    return pool.quotas.filter(taken__lt=F("wanted"), **{f"item__{SHOWN_WITH}": Consent.RATING})
-
-
-def _neediest(quotas: QuerySet[Quota], by: str, need: Aggregate, random: Random) -> QuerySet[Quota]:
-    """The quotas of the group or block that is furthest behind. Lots are drawn among equals."""
-    needs = dict(quotas.values_list(by).annotate(need=need))
-    first = max(needs, key=lambda each: (needs[each], random.random()), default=None)
-    return quotas.filter(**{by: first})
-
-
-def choose_items(pool: Pool, random: Random) -> list[int]:
-    """The items for the next rater, with the pool locked. None if there is no place."""
-    design, quotas = pool.study.plan, wanting(pool)
-    if design.groups > 1:
-        quotas = _neediest(quotas, "item__group", Sum(LACKING), random)
-    if design.allocation == "blocks":
-        block = _neediest(quotas, "item__block", Max(LACKING), random)
-        return list(block.values_list("item", flat=True))
-    # A rater sees a clip once, so the clip that lacks most, in all conditions, needs most raters.
-    # What an adaptive study lacks is not known yet.
-    fixed, size = design.allocation == "balanced", design.clips_per_rater
-    progress = Window(Sum(-LACKING), partition_by=_CLIP) if fixed else F("taken")
-    ranked = quotas.annotate(progress=progress, lacking=Window(Sum(LACKING)))
-    labels = [f"{_CLIP}__{name}" for name in ("recording__actor", "emotion", "action")]
-    fields = ("lacking", "item", "progress", _CLIP, "item__condition", "taken", *labels)
-    rows = ranked.order_by("progress", "taken", "?").values_list(*fields)
-    found = list(rows[: CHOICE * size * design.turns])
-    candidates = [
-        Candidate(item, tuple(traits), rank, clip, tuple(sorted(condition.items())), taken)
-        for _, item, rank, clip, condition, taken, *traits in found
-    ]
-    if fixed and found:
-        size = session_size(found[0][0], -candidates[0].taken, size, design.turns)
-    return allocate(candidates, size, random)
-
-
-def _placed(participant: Participant) -> QuerySet[Trial]:
-    return participant.trials.filter(role=Role.RATING, spare=False)
-
-
 def _held(participant: Participant) -> set[int]:
-    return set(
-        _placed(participant).values_list("item", flat=True) if participant.holds_places else ()
-    )
+    rows = _ITEMS.rows(pk=participant.pk) if participant.holds_places else ()
+    return {item for (item,) in rows}
 
 
 def count_places(pool: Pool, items: Collection[int], step: int) -> None:
     if items:
-        pool.quotas.filter(item__in=items).update(taken=F("taken") + step)
+        pool.quotas.filter(item__in=items).update(taken=F("taken") + step, lot=Random())
 
 
 @contextmanager
@@ -128,7 +89,8 @@ def _adapt(pool: Pool, items: set[int]) -> None:
 def release_lapsed(pool: Pool) -> None:
     """Give up the places of those who have been silent for too long."""
     limit = timezone.now() - timedelta(minutes=pool.study.plan.reservation_minutes)
-    for participant in pool.participants.filter(state=Participant.State.ACTIVE, seen_at__lt=limit):
+    silent = [pk for (pk,) in _SILENT.rows(pk=pool.pk, limit=limit)]
+    for participant in pool.participants.filter(pk__in=silent) if silent else ():
         with changing(participant):
             # They may have answered since they were listed.
             if participant.state == Participant.State.ACTIVE and participant.seen_at < limit:
@@ -142,5 +104,5 @@ def come_back(participant: Participant) -> None:
     """
     if participant.state == Participant.State.LAPSED:
         full = participant.pool.quotas.filter(taken__gte=F("wanted"))
-        _placed(participant).filter(item__in=full.values("item")).update(spare=True)
+        participant.trials.filter(_PLACED, item__in=full.values("item")).update(spare=True)
         participant.state, participant.seen_at = Participant.State.ACTIVE, timezone.now()

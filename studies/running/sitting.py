@@ -8,16 +8,15 @@ from typing import NamedTuple
 from django.db.models import BooleanField, CharField, ExpressionWrapper, IntegerField, Q, TextField
 from django.db.models.functions import Cast
 
-from corpus.models import Consent, Corpus
+from corpus.models import Corpus
 from labs.statements import Slot, Statement
 from studies.design import Design
 from studies.design.conditions import Condition
 from studies.models import Participant, Stimulus, Study, Trial
-from studies.running.places import SHOWN_WITH
+from studies.running.choosing import SHOWN
 
 _LAST = 2**15 - 1  # that its column holds
 _OWN = Q(participant__token=Slot("token", CharField))
-_SHOWN = Q(**{SHOWN_WITH: Consent.RATING})
 _RATED = Q(rated_at__isnull=False)
 _whether = partial(ExpressionWrapper, output_field=BooleanField())
 _TRIALS = Statement(
@@ -26,13 +25,13 @@ _TRIALS = Statement(
         .order_by("position")
         .values_list(
             *("position", "role", "instructed", Cast("item__condition", TextField())),
-            *("stimulus__segment__action__name", _whether(_RATED), _whether(_SHOWN), "pk"),
+            *("stimulus__segment__action__name", _whether(_RATED), _whether(SHOWN), "pk"),
             *("participant", "participant__pool__code"),
         )
     )
 )
 _VIDEO = Statement(
-    lambda: Trial.objects.filter(_OWN, _SHOWN, position=Slot("position", IntegerField)).values_list(
+    lambda: Trial.objects.filter(_OWN, SHOWN, position=Slot("position", IntegerField)).values_list(
         "stimulus__key", "stimulus__corpus__lab"
     )
 )

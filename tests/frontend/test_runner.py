@@ -157,8 +157,12 @@ def test_a_draft_s_link_says_to_come_back(client, corpus):
     assert "try again later" in client.get(f"/s/{pool.code}/").text
 
 
-def test_a_trial_takes_few_queries(client, study, session, django_assert_num_queries):
+def test_a_trial_takes_few_queries(client, study, session, django_assert_num_queries, monkeypatch):
+    monkeypatch.setattr("labs.statements.PLAN_SECONDS", 10**6)
+    client.get(f"{session}trials/1/video")  # the first of each is prepared
+    client.post(f"{session}trials/1", factories.answers(study), **JSON)
     with django_assert_num_queries(1):
-        client.get(f"{session}trials/1/video")
-    with django_assert_num_queries(7):  # two of them open and close the transaction
-        client.post(f"{session}trials/1", factories.answers(study), **JSON)
+        client.get(f"{session}trials/2/video")
+    with django_assert_num_queries(5):  # two of them open and close the transaction
+        client.post(f"{session}trials/2", factories.answers(study), **JSON)
+    assert client.get(f"{session}trials/{10**30}/video").status_code == 404
