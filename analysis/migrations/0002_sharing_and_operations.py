@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
         ("analysis", "0001_initial"),
         ("corpus", "0001_initial"),
         ("labs", "0002_sharing_and_operations"),
-        ("studies", "0001_initial"),
+        ("studies", "0002_sharing_and_operations"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
