@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
 
+from frontend.audit import trail
 from labs.errors import InputError
 
 
@@ -20,4 +21,5 @@ def explaining(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        trail.refused()
         form.add_error(None, str(error))

@@ -2,17 +2,40 @@
 
 from collections.abc import Callable
 
+from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from frontend.audit import trail
 from labs.errors import InputError
 
 MAX_BODY = 60 * 2**20
+MAX_ID = 2**63 - 1
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), microphone=(), geolocation=(), payment=(), usb=()",
+}
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def protect(get_response: Handler) -> Handler:
+    """Nothing is cached or framed, and no device is used, unless a view says otherwise."""
+
+    def handle(request: HttpRequest) -> HttpResponse:
+        if settings.SECURE_SSL_REDIRECT and request.META.get("HTTP_X_FORWARDED_PROTO") == "http":
+            address = f"https://{settings.SECURE_SSL_HOST}{request.get_full_path()}"
+            return redirect(address, permanent=True)
+        response = get_response(request)
+        for name, value in _HEADERS.items():
+            response.setdefault(name, value)
+        return response
+
+    return handle
 
 
 def limit_body(get_response: Handler) -> Handler:
@@ -28,12 +51,31 @@ def limit_body(get_response: Handler) -> Handler:
     return handle
 
 
+class RefuseUnstorable(MiddlewareMixin):
+    """No database holds a NUL or a number beyond 64 bits, so no view need expect one."""
+
+    def process_view(
+        self, request: HttpRequest, view: object, _: object, arguments: dict[str, object]
+    ) -> HttpResponse | None:
+        if hasattr(view, "cls"):  # the API answers in a form of its own
+            return None
+        for value in arguments.values():
+            if value > MAX_ID if isinstance(value, int) else "\0" in str(value):
+                raise Http404
+        typed = (v for data in (request.GET, request.POST) for _, vs in data.lists() for v in vs)
+        if any("\0" in value for value in typed):
+            text = "What was sent holds a NUL character, which cannot be stored."
+            return render(request, "notice.html", {"text": text}, status=400)
+        return None
+
+
 class ExplainInputErrors(MiddlewareMixin):
     """Show a user's mistake where they made it, so that views need not catch it."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, InputError):
             return None
+        trail.refused()
         if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
             return JsonResponse({"error": str(error)}, status=400)
         origin = request.headers.get("Referer", "")

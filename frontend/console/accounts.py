@@ -1,77 +1,171 @@
-"""Signing in, joining a lab, and one's own password."""
+"""Signing in and up, and one's own password."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import authenticate, logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import BaseUserCreationForm, PasswordChangeForm, SetPasswordForm
-from django.contrib.auth.views import LoginView, LogoutView
+from django.core.mail import send_mail
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import path
-from django.views.decorators.cache import never_cache
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
 
+from analysis.sharing.rule import releases_for
+from frontend.audit.trail import account_event
+from frontend.console import guarding
+from frontend.console.passwords import (
+    AddressForm,
+    ChangeForm,
+    ChooseForm,
+    NewAccountForm,
+    SignInForm,
+)
+from frontend.forms import explaining
 from frontend.lookup import user_of
-from labs import accounts
+from frontend.network import network_of
+from frontend.templating import public_url
+from labs import accounts, throttling
 from labs.errors import InputError
 from labs.models import User
 
-CAME_BY_LINK = "came_by_link"
+log = logging.getLogger(__name__)
 
 
-class JoinForm(BaseUserCreationForm[User]):
-    class Meta:
-        model = User
-        fields = ("email",)
-
-    def clean_email(self) -> str:
-        return str(self.cleaned_data["email"]).lower()
-
-
-@login_not_required
-@never_cache
-def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
-    link = accounts.find_link(secret)
-    if link.user:
-        accounts.spend(link)
-        login(request, link.user)
-        request.session[CAME_BY_LINK] = True
-        return redirect("home")
-    member = request.user if isinstance(request.user, User) else None
-    form = JoinForm(request.POST or None)
-    if request.method == "POST" and (member or form.is_valid()):
-        user = member or form.save(commit=False)
-        accounts.join(link, user)
-        login(request, user)
-        return redirect("home")
-    return render(request, "console/join.html", {"link": link, "form": None if member else form})
+@contextmanager
+def _throttled(form: BaseForm, answer: dict[str, str]) -> Iterator[None]:
+    """As `explaining`. For one try too many, `answer` gets the header that says so."""
+    with explaining(form):
+        try:
+            yield
+        except throttling.Throttled as refusal:
+            answer["Retry-After"] = str(refusal.seconds)
+            raise
 
 
-@never_cache
-def account(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
-    # A sign-in link is how someone who has lost their password gets back in.
-    password_class = SetPasswordForm if request.session.get(CAME_BY_LINK) else PasswordChangeForm
-    password_form = password_class(user, request.POST if "new_password1" in request.POST else None)
-    for field in password_form.fields.values():
-        field.widget.attrs.pop("autofocus", None)
-    if password_form.is_valid():
-        update_session_auth_hash(request, password_form.save())
-        request.session.pop(CAME_BY_LINK, None)
-        messages.success(request, "Your password is changed.")
-        return redirect("account")
-    return render(request, "console/account.html", {"password_form": password_form})
+def _page(
+    request: HttpRequest, name: str, form: BaseForm, headers: dict[str, str], **more: object
+) -> HttpResponse:
+    context = {"form": form, "next": guarding.onward(request), "mail": settings.SENDS_MAIL, **more}
+    text = render_to_string(f"console/{name}.html", context, request)
+    return HttpResponse(text, status=429 if headers else 200, headers=headers)
+
+
+def takes_sign_ups() -> bool:
+    return releases_for(None).exists()
 
 
 @login_not_required
-@never_cache
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form, headers = SignInForm(request.POST or None), dict[str, str]()
+    if form.is_valid():
+        email = form.cleaned_data["username"]
+        with _throttled(form, headers):
+            tried = throttling.count(guarding.password_limits(request, email))
+            if isinstance(user := authenticate(request, **form.cleaned_data), User):
+                tried.delete()
+                account_event(request, user, "Signed in")
+                return guarding.admit(request, user)
+            if known := User.objects.filter(email=email).first():
+                account_event(request, known, "A wrong password was tried")
+            raise InputError("The address or the password is wrong.")
+    return _page(request, "sign_in", form, headers, sign_up=takes_sign_ups())
+
+
+@login_not_required
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    if isinstance(request.user, User):
+        account_event(request, request.user, "Signed out")
+    logout(request)
+    return redirect("sign-in")
+
+
+def _mail_link(request: HttpRequest, email: str, signing_up: bool) -> None:
+    """Every address gets one mail, so neither the page nor its delay tells who has an account."""
+    user, secret = User.objects.filter(email=email).first(), ""
+    if user:
+        secret = accounts.sign_in_link(user, accounts.MAILED_LIFE)
+        account_event(request, user, "A link to reset the password was asked for")
+    elif signing_up:
+        secret = accounts.sign_up_link(email)
+    link = secret and public_url(request, "link", secret)
+    if link and (address := guarding.onward(request)):
+        link += f"?{urlencode({'next': address})}"
+    context = {"site": public_url(request, "home"), "link": link, "known": bool(user)}
+    text = render_to_string("console/link_mail.txt", context).strip()
+    try:
+        send_mail("Your Kinesphere account", text, None, [email])
+    except OSError:  # which SMTP's errors are too
+        log.exception("a mail could not be sent")
+        raise InputError("The mail could not be sent. Tell whoever runs this server.") from None
+
+
+@login_not_required
 def sign_up(request: HttpRequest) -> HttpResponse:
-    raise InputError("This server shares no release yet, so it takes no new accounts.")
+    if request.user.is_authenticated:
+        return redirect(guarding.onward(request) or "home")
+    if not takes_sign_ups():
+        return render(request, "console/sign_up.html", status=403)
+    form = (AddressForm if settings.SENDS_MAIL else NewAccountForm)(request.POST or None)
+    headers, sent = dict[str, str](), False
+    if form.is_valid():
+        email, limits = (
+            form.cleaned_data["email"],
+            {guarding.SIGN_UP_BY_NETWORK: network_of(request)},
+        )
+        with _throttled(form, headers):
+            if isinstance(form, NewAccountForm):
+                throttling.count(limits)
+                accounts.create(user := form.given_to(User(email=email, confirmed=False)))
+                return guarding.admit(request, user)
+            throttling.count(limits | {guarding.MAIL_BY_ADDRESS: email})
+            _mail_link(request, email, signing_up=True)
+            sent = True
+    return _page(request, "sign_up", form, headers, sent=sent)
+
+
+@login_not_required
+def reset(request: HttpRequest) -> HttpResponse:
+    form, headers, sent = AddressForm(request.POST or None), dict[str, str](), False
+    if settings.SENDS_MAIL and form.is_valid():
+        email, network = form.cleaned_data["email"], network_of(request)
+        with _throttled(form, headers):
+            throttling.count({guarding.RESET_BY_NETWORK: network, guarding.MAIL_BY_ADDRESS: email})
+            _mail_link(request, email, signing_up=False)
+            sent = True
+    return _page(request, "reset", form, headers, sent=sent)
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    user, headers = user_of(request), dict[str, str]()
+    form = (ChangeForm if user.has_password else ChooseForm)(request.POST or None)
+    if form.is_valid():
+        with _throttled(form, headers):
+            tried = throttling.count({guarding.BY_SESSION: user.email})
+            if user.has_password and not user.check_password(form.cleaned_data["old_password"]):
+                account_event(request, user, "A wrong password was tried, to change it")
+                raise InputError("The current password is wrong.")
+            tried.delete()
+            accounts.save_password(form.given_to(user))
+            update_session_auth_hash(request, user)
+            account_event(request, user, "Changed their password")
+            messages.success(request, "Your password is changed, and your other sessions are over.")
+            return redirect("account")
+    memberships = user.memberships.select_related("lab").order_by("lab__name")
+    return _page(request, "account", form, headers, memberships=memberships)
 
 
 urls = [
+    path("sign-in/", sign_in, name="sign-in"),
+    path("sign-out/", sign_out, name="sign-out"),
     path("sign-up/", sign_up, name="sign-up"),
-    path("sign-in/", LoginView.as_view(template_name="console/sign_in.html"), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("link/<slug:secret>/", follow_link, name="link"),
+    path("reset/", reset, name="reset"),
     path("account/", account, name="account"),
 ]

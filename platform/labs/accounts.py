@@ -3,31 +3,54 @@
 import secrets
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from labs.codes import digest_of
 from labs.errors import InputError
 from labs.models import Lab, Link, Membership, Role, User
 
-LINK_LIFE = timedelta(days=7)
+# The more a link can do, and the sooner it is expected to be used, the shorter it lives.
+MAILED_LIFE = timedelta(hours=1)
+HANDED_LIFE = timedelta(days=1)
+OWNER_LIFE = timedelta(days=2)
+MEMBER_LIFE = timedelta(days=7)
+MAX_INVITATIONS = 200  # pending, in one lab
 SPENT = "This link has been used or has expired. Ask for a new one."
+TAKEN = (
+    "This address has an account already. If you did not make it, or have lost its password, "
+    "reset the password: that shuts everyone else out of it."
+)
 
 
-def _new_link(**fields: object) -> str:
+def _new_link(life: timedelta, **fields: object) -> str:
+    Link.objects.filter(expires_at__lte=timezone.now()).delete()
     secret = secrets.token_urlsafe(24)
-    Link.objects.create(digest=digest_of(secret), expires_at=timezone.now() + LINK_LIFE, **fields)
+    Link.objects.create(digest=digest_of(secret), expires_at=timezone.now() + life, **fields)
     return secret
 
 
-def sign_in_link(user: User) -> str:
-    """The secret of a link that signs `user` in once."""
-    return _new_link(user=user)
+def sign_in_link(user: User, life: timedelta = HANDED_LIFE) -> str:
+    """The secret of a link that signs `user` in once. If they have a password, it is reset."""
+    return _new_link(life, user=user)
 
 
-def invite(lab: Lab, role: Role) -> str:
-    """The secret of a link by which one person joins `lab`."""
-    return _new_link(lab=lab, role=role)
+def sign_up_link(email: str) -> str:
+    """The secret of a link that makes an account for whoever reads that address's mail."""
+    return _new_link(MAILED_LIFE, email=email)
+
+
+def invite(lab: Lab, role: Role, by: User | None = None, note: str = "") -> str:
+    """The secret of a link by which one person joins `lab`. It is tied to no address."""
+    if invitations(lab).count() >= MAX_INVITATIONS:
+        raise InputError(f"A lab has {MAX_INVITATIONS} pending invitations at most. Revoke some.")
+    life = OWNER_LIFE if role == Role.OWNER else MEMBER_LIFE
+    return _new_link(life, lab=lab, role=role, made_by=by, note=note)
+
+
+def invitations(lab: Lab) -> QuerySet[Link]:
+    return Link.objects.filter(lab=lab, expires_at__gt=timezone.now()).order_by("-pk")
 
 
 def find_link(secret: str) -> Link:
@@ -44,12 +67,45 @@ def spend(link: Link) -> None:
         raise InputError(SPENT)
 
 
+def create(user: User) -> None:
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        raise InputError(TAKEN) from None
+
+
+@transaction.atomic
+def finish_sign_up(link: Link, user: User) -> None:
+    spend(link)
+    user.email = link.email
+    create(user)
+
+
+@transaction.atomic
+def save_password(user: User) -> None:
+    """A new password ends every session that knew the old one, and every link to the account."""
+    user.save(update_fields=["password"])
+    Link.objects.filter(user=user).delete()
+
+
+@transaction.atomic
+def reset(link: Link, user: User) -> None:
+    """Save the password that `user` has been given, and take back all that others may hold."""
+    spend(link)
+    save_password(user)
+    user.tokens.all().delete()
+    Link.objects.filter(made_by=user).delete()
+    User.objects.filter(pk=user.pk).update(confirmed=True)
+
+
 @transaction.atomic
 def join(link: Link, user: User) -> None:
     """Accept an invitation, saving `user` if they are new. A member keeps a higher role."""
     assert link.lab is not None and link.role is not None
     spend(link)
-    user.save()
+    if user.pk is None:
+        create(user)
     Membership.objects.get_or_create(lab=link.lab, user=user, defaults={"role": link.role})
     user.memberships.filter(lab=link.lab, role__lt=link.role).update(role=link.role)
 
@@ -60,6 +116,8 @@ def change_role(membership: Membership, role: Role | None) -> None:
     owners = membership.lab.memberships.select_for_update().filter(role=Role.OWNER)
     if role != Role.OWNER and list(owners) == [membership]:
         raise InputError("A lab needs an owner. Make someone else an owner first.")
+    if role != Role.OWNER:  # or they could let themselves back in
+        Link.objects.filter(lab=membership.lab, made_by=membership.user).delete()
     if role is None:
         membership.delete()
     else:

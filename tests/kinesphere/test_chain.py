@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import socket
 import subprocess
@@ -20,6 +21,14 @@ def fetch(address, **headers):
         Request(address, None, headers)
     ) as got:
         return got.read().decode()
+
+
+def click_through(link):
+    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+    with browser.open(link) as page:
+        token = re.search(r'csrfmiddlewaretoken" value="(\w+)', page.read().decode())[1]
+    with browser.open(link, f"csrfmiddlewaretoken={token}".encode()) as page:
+        return page.read().decode()
 
 
 def stops_listening(address):
@@ -54,7 +63,7 @@ def test_the_demo_s_links_work_and_its_children_end_with_it(installation, takes,
     with installation.start("demo", "--data", "knocks", "--port", "0", "--json") as demo:
         try:
             ways = json.loads(demo.stdout.readline())
-            assert "Emotion in movement" in fetch(ways["login"])
+            assert "Emotion in movement" in click_through(ways["login"])
             assert "made up by a computer" in fetch(ways["study"])
             labels = fetch(ways["labels"], Authorization=f"Bearer {ways['token']}")
             assert len(labels.splitlines()) == 5

@@ -1,4 +1,4 @@
-"""Print a one-time link that signs a user in, or that creates the owner of a new lab."""
+"""Print a one-time link that resets a user's password, or that creates the owner of a new lab."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -11,7 +11,7 @@ EXAMPLE = "--new-lab 'Movement lab'"
 
 def add_arguments(parser: ArgumentParser) -> None:
     which = parser.add_mutually_exclusive_group(required=True)
-    which.add_argument("--email", help="of a user who has lost their password")
+    which.add_argument("--email", help="of the user; send the link to that address alone")
     which.add_argument("--new-lab", metavar="NAME")
     parser.add_argument("--port", type=int, default=PORT, help="that the server listens on")
 

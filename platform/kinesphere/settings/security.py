@@ -1,4 +1,4 @@
-"""Secrets, cookies, passwords, and what every request passes through."""
+"""Secrets, cookies, passwords, mail, and what every request passes through."""
 
 import secrets
 import tempfile
@@ -6,6 +6,11 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from kinesphere.settings.environment import HOME, PUBLIC_URL, env
+from labs.errors import InputError
+
+
+class _Unusable(SystemExit, InputError):
+    """One line, both from the `kinesphere` command and from any other program that loads these."""
 
 
 def _stored_secret() -> str:
@@ -19,6 +24,12 @@ def _stored_secret() -> str:
 
 
 SECRET_KEY = env.str("KINESPHERE_SECRET_KEY", "") or _stored_secret()
+# Django's own measure of a weak key.
+if len(SECRET_KEY) < 50 or len(set(SECRET_KEY)) < 5 or SECRET_KEY.startswith("django-insecure-"):
+    raise _Unusable(
+        "KINESPHERE_SECRET_KEY (or the file secret-key) is too weak: it needs 50 random "
+        "characters or more, such as `openssl rand -hex 32` prints"
+    )
 DEBUG = False
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
@@ -28,6 +39,25 @@ if PUBLIC_URL:
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 if SESSION_COOKIE_SECURE:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    # Probes and simulated raters come past the proxy. `protect` redirects what comes through it.
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics/?$", r"^[ps]/"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]  # HSTS preloading; see docs/security.md
+SECURE_REFERRER_POLICY = "same-origin"
+
+SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_MAIL:
+    if urlsplit(env.str("EMAIL_URL")).scheme not in ("smtp", "smtps", "smtp+tls", "smtp+ssl"):
+        raise _Unusable("EMAIL_URL must look like smtp+tls://user:password@host:587")
+    globals().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = (
+    env.str("KINESPHERE_MAIL_FROM", "")
+    or f"kinesphere@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
+)
 
 AUTH_USER_MODEL = "labs.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -44,10 +74,13 @@ SESSION_COOKIE_NAME = "kinesphere_session"
 CSRF_COOKIE_NAME = "kinesphere_csrf"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
-        "default-src": ["'self'"],
+        "default-src": ["'none'"],
+        "script-src": ["'self'"],
+        "style-src": ["'self'"],
+        "img-src": ["'self'"],
+        "connect-src": ["'self'"],
         "media-src": ["'self'", "blob:"],
         "base-uri": ["'none'"],
-        "object-src": ["'none'"],
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
     }
@@ -59,6 +92,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "frontend.middleware.protect",
     "frontend.middleware.limit_body",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -67,5 +101,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "frontend.middleware.RefuseUnstorable",
+    "frontend.audit.recording.Audit",
     "frontend.middleware.ExplainInputErrors",
 ]

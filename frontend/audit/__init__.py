@@ -1,0 +1,1 @@
+"""The audit log, written by one middleware for every route."""
