@@ -1,16 +1,24 @@
-"""Not built yet."""
+"""Fill an empty installation from a backup, whatever its database and storage."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
+from kinesphere import startup
 from kinesphere.commands import Outcome
-from labs.errors import InputError
+from kinesphere.progress import bar
 
-EXAMPLE = ""
+EXAMPLE = "kinesphere-monday.tar"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    pass
+    parser.add_argument("archive", type=Path, metavar="ARCHIVE", help="from `kinesphere backup`")
 
 
 def run(options: Namespace) -> Outcome:
-    raise InputError("restore is not built yet")
+    startup.load()
+    from kinesphere.backups.restoring import restore
+
+    with bar("Restore") as progress:
+        restored = restore(options.archive, progress)
+    text = f"Restored {restored.rows:,} rows and {restored.files:,} files."
+    return Outcome(vars(restored), "\n".join([text, *restored.notes]))

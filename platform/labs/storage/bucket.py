@@ -37,6 +37,7 @@ Item = TypeVar("Item")
 log = logging.getLogger(__name__)
 
 
+@cache
 def connect(address: Address) -> Any:
     """From the address alone: no profile, no search for credentials, no default endpoint."""
     empty = (None, None, os.devnull, None)  # no setting, no variable, and this as the default
@@ -276,3 +277,4 @@ def bucket_at(address: Address, root: Path) -> Bucket:
 
 # A forked worker must not share its parent's connections.
 os.register_at_fork(after_in_child=bucket_at.cache_clear)
+os.register_at_fork(after_in_child=connect.cache_clear)
