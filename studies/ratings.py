@@ -1,20 +1,32 @@
 """The ratings that analyses and releases may use."""
 
-from django.db.models import QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
 from corpus.models import Consent
 from studies.models import Participant, Role, Study, Trial
 
+_COMPLETE = Q(
+    participant__state=Participant.State.FINISHED,
+    role=Role.RATING,
+    spare=False,
+    rated_at__isnull=False,
+)
+VALID = _COMPLETE & Q(participant__exclusion="")
+
 
 def valid_ratings(with_excluded: bool = False) -> QuerySet[Trial]:
     """Of the clips under study, by participants who finished, and so met every check."""
-    ratings = Trial.objects.filter(
-        participant__state=Participant.State.FINISHED,
-        role=Role.RATING,
-        spare=False,
+    return Trial.objects.filter(_COMPLETE if with_excluded else VALID)
+
+
+def answered(study: Study | int) -> QuerySet[Trial]:
+    """Every trial with answers, each with `valid`. Those of actors who have withdrawn stay out."""
+    trials = Trial.objects.filter(
+        participant__study=study,
         rated_at__isnull=False,
+        stimulus__segment__recording__actor__consent__gt=Consent.WITHDRAWN,
     )
-    return ratings if with_excluded else ratings.filter(participant__exclusion="")
+    return trials.annotate(valid=ExpressionWrapper(VALID, BooleanField()))
 
 
 def ratings_of(

@@ -7,9 +7,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import NotFound, Throttled, ValidationError
 from rest_framework.response import Response
 
+from frontend.downloads import Busy
 from labs.errors import InputError
 
 ROOT = "/api/v1/"
@@ -39,7 +40,9 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     # Importing DRF's views loads the classes that the settings name, which import this module.
     from rest_framework.views import exception_handler
 
-    if isinstance(error, InputError):
+    if isinstance(error, Busy):
+        error = Throttled(5, str(error))
+    elif isinstance(error, InputError):
         error = ValidationError(str(error))
     elif isinstance(error, Http404):
         error = NotFound("There is no such thing, or it is not yours to see.")

@@ -4,7 +4,7 @@ A list names its own in `filterset_fields`, or in a `filterset_class` that exten
 other query parameters that it reads go in `parameters`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,8 +13,10 @@ from django import forms
 from django.db import models
 from django_filters.rest_framework import DjangoFilterBackend, FilterSet
 from drf_spectacular.utils import extend_schema_field
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import PermissionDenied, ValidationError
 from rest_framework.request import Request
+
+from frontend.api.authentication import sees_names
 
 MAX_ID = 2**63 - 1
 MAX_TEXT = 200
@@ -41,6 +43,15 @@ class Word(Text):
 
     def filter(self, rows: Any, value: str) -> Any:
         return super().filter(rows, value.lower())
+
+
+class Naming(Text):
+    """Whoever may not see a name may not search for it."""
+
+    def filter(self, rows: Any, value: str) -> Any:
+        if value and not sees_names(self.parent.request):
+            raise PermissionDenied("This filter takes a token with the scope 'write'.", "scope")
+        return super().filter(rows, value)
 
 
 class _Truth(forms.Field):
@@ -100,12 +111,16 @@ class Filtering(DjangoFilterBackend):  # type: ignore[misc]
     filterset_base = Filters
 
 
-def check_parameters(request: Request, view: Any, rows: Any, also: Iterable[str] = ()) -> None:
-    filters = Filtering().get_filterset_class(view, rows)
-    known = {*(filters.base_filters if filters else ()), *getattr(view, "parameters", ()), *also}
+def refuse_unknown(request: Request, known: Collection[str]) -> None:
     for name, values in request.query_params.lists():
         if name not in known:
             offered = ", ".join(sorted(known)) or "none"
-            raise ValidationError({name: f"There is no such filter. This list takes: {offered}."})
+            raise ValidationError({name: f"There is no such parameter. There are: {offered}."})
         if len(values) > 1 or not values[0].strip():
             raise ValidationError({name: "Give it one value."})
+
+
+def check_parameters(request: Request, view: Any, rows: Any, also: Iterable[str] = ()) -> None:
+    filters = Filtering().get_filterset_class(view, rows)
+    named = filters.base_filters if filters else ()
+    refuse_unknown(request, {*named, *getattr(view, "parameters", ()), *also})

@@ -1,65 +1,71 @@
 """Starting classifier analyses, and labelling with saved models."""
 
-import uuid
+from functools import cached_property
 from typing import Any
 
-from django.urls import path
+import django_filters
+from django.db.models import Exists, OuterRef
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
-from rest_framework.generics import GenericAPIView, ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.classifying import analysing, labelling
+from analysis.classifying.options import MOST_GROUPS
 from analysis.features.sets import SETS
 from analysis.learning.methods import METHODS
 from analysis.models.classifiers import Analysis, Classifier, Labelling
-from analysis.reports.learning import ANALYSES, GROUPINGS, LABELS
+from analysis.reports.learning import ANALYSES, GROUPINGS, LABELS, LIMITS
 from analysis.reports.model import made_up_notice
-from corpus.models import Corpus
+from corpus.labels.values import MAX_LENGTH
+from corpus.models import Consent, Corpus
+from frontend.api.fields import Address, Fields, Given, Id
+from frontend.api.filtering import Filters, Number
 from frontend.api.jobs import ProgressSerializer
-from frontend.lookup import found, user_of
-from frontend.templating import public_url
-from labs import uploads
-from labs.access import visible
-
-Fields = dict[str, Any]
+from frontend.api.resources import NAMING, WITH_FILES, Resource, route
+from frontend.api.uploads import Uploading, arrived
+from frontend.lookup import found
 
 
-class AnalysisRequestSerializer(serializers.Serializer[Fields]):
+def _names(**options: Any) -> serializers.ListField:
+    name = serializers.CharField(max_length=MAX_LENGTH)
+    return serializers.ListField(child=name, max_length=1000, **options)
+
+
+def _limited(name: str) -> serializers.IntegerField:
+    least, most = LIMITS[name]
+    return serializers.IntegerField(required=False, min_value=least, max_value=most)
+
+
+class NewAnalysisSerializer(Given):
     """Each analysis takes only some of the options, and has its own defaults."""
 
-    corpus = serializers.IntegerField()
+    corpus = Id()
     analysis = serializers.ChoiceField(list(ANALYSES), default="recognition")
     method = serializers.ChoiceField(list(METHODS), required=False)
     features = serializers.ChoiceField(list(SETS), required=False)
     labels = serializers.ChoiceField(LABELS, required=False)
-    study = serializers.IntegerField(required=False)
+    study = Id(required=False)
     group_by = serializers.ChoiceField(GROUPINGS, required=False)
-    actions = serializers.ListField(child=serializers.CharField(), required=False)
+    actions = _names(required=False)
     action_groups = serializers.DictField(
-        child=serializers.ListField(child=serializers.CharField()), required=False
+        child=_names(), required=False, help_text=f"{MOST_GROUPS} at most."
     )
-    trees = serializers.IntegerField(required=False)
-    repeats = serializers.IntegerField(required=False)
-    seed = serializers.IntegerField(required=False)
+    trees = _limited("trees")
+    repeats = _limited("repeats")
+    seed = _limited("seed")
     thesis = serializers.BooleanField(required=False)
-    name = serializers.CharField(required=False)
-
-    def validate(self, attrs: Fields) -> Fields:
-        if unknown := sorted(set(self.initial_data) - set(self.fields)):
-            raise ValidationError(f"There is no option '{unknown[0]}'.")
-        return attrs
+    name = serializers.CharField(required=False, max_length=100)
 
 
 class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
     analysis = serializers.CharField(source="kind")
-    job = ProgressSerializer()
-    url = serializers.SerializerMethodField()
-    report = serializers.SerializerMethodField()
-    summary = serializers.JSONField(source="run.summary", default=None)
-    classifier = serializers.IntegerField(source="run.classifier.pk", default=None)
+    job = ProgressSerializer(allow_null=True)
+    url = Address("analysis")
+    report = Address("run-detail", "run_id", allow_null=True, help_text="Once the job is done.")
+    summary = serializers.JSONField(source="run.summary", allow_null=True)
+    classifier = serializers.IntegerField(source="run.classifier.pk", allow_null=True)
 
     class Meta:
         model = Analysis
@@ -67,14 +73,6 @@ class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
             *("id", "url", "corpus", "analysis", "options", "created_at", "job"),
             *("run", "report", "summary", "classifier"),
         )
-
-    def get_url(self, analysis: Analysis) -> str:
-        return public_url(self.context["request"], "api:analysis", analysis.pk)
-
-    def get_report(self, analysis: Analysis) -> str | None:
-        """The run's address, which lists the report's files, once the job is done."""
-        run = analysis.run_id
-        return public_url(self.context["request"], "api:run-detail", run) if run else None
 
 
 class ClassifierSerializer(serializers.ModelSerializer[Classifier]):
@@ -90,19 +88,23 @@ class ClassifierSerializer(serializers.ModelSerializer[Classifier]):
 
     def get_objection(self, classifier: Classifier) -> str:
         """Why the model can no longer be used. Empty if it can."""
-        return labelling.objection(classifier)
+        # Models that are alike in these two have the same answer, which takes a query.
+        alike = f"{classifier.feature_sets} {vars(classifier)['bereft']}"
+        if alike not in self._objections:
+            self._objections[alike] = labelling.objection(classifier)
+        return self._objections[alike]
+
+    @cached_property
+    def _objections(self) -> dict[str, str]:
+        return {}
 
 
-class LabellingRequestSerializer(serializers.Serializer[Fields]):
-    corpus = serializers.IntegerField(required=False)
-    files = serializers.ListField(child=serializers.FileField(), required=False)
+class NewLabellingSerializer(Uploading):
+    corpus = Id(required=False, help_text="In place of files: label this one's clips.")
 
     def validate(self, attrs: Fields) -> Fields:
-        names = [file.name for file in attrs.get("files", ())]
-        if bool(names) == ("corpus" in attrs):
+        if sum(bool(attrs.get(name)) for name in ("corpus", "upload", "files")) != 1:
             raise ValidationError("Give either a corpus's id, or files.")
-        if len(set(names)) < len(names):
-            raise ValidationError("Two files have the same name. Send their folders as an archive.")
         return attrs
 
 
@@ -118,17 +120,14 @@ class AnswerSerializer(serializers.Serializer[Fields]):
 
 
 class LabellingSerializer(serializers.ModelSerializer[Labelling]):
-    job = ProgressSerializer()
-    url = serializers.SerializerMethodField()
+    job = ProgressSerializer(allow_null=True)
+    url = Address("labelling")
     made_up = serializers.SerializerMethodField()
     answers = serializers.SerializerMethodField()
 
     class Meta:
         model = Labelling
         fields = ("id", "url", "classifier", "corpus", "job", "made_up", "answers", "failed")
-
-    def get_url(self, done: Labelling) -> str:
-        return public_url(self.context["request"], "api:labelling", done.pk)
 
     def get_made_up(self, done: Labelling) -> str:
         return made_up_notice(done.synthetic, done.classifier.simulated)
@@ -138,76 +137,71 @@ class LabellingSerializer(serializers.ModelSerializer[Labelling]):
         return done.answers
 
 
-class Visible(GenericAPIView[Any]):
-    """Narrows `queryset` to the labs in which the token's user experiments."""
-
-    def get_queryset(self) -> Any:
-        rows = super().get_queryset()
-        return rows.filter(pk__in=visible(rows.model, user_of(self.request)))
+class AnalysisFilters(Filters):
+    corpus = Number()
+    analysis = django_filters.ChoiceFilter("kind", choices=[(name, name) for name in ANALYSES])
 
 
-class OfAnalyses(Visible):
-    queryset = Analysis.objects.select_related("job", "run__classifier").defer("run__report")
+class Analyses(Resource):
+    """Classifier analyses, with their progress and, at the end, their headline figures."""
+
+    model = Analysis
     serializer_class = AnalysisSerializer
+    filterset_class = AnalysisFilters
 
+    def refined(self, rows: Any) -> Any:
+        return rows.select_related("job", "run__classifier").defer("run__report")
 
-class Analyses(OfAnalyses, ListAPIView[Analysis]):
-    """Classifier analyses, newest first."""
-
-    @extend_schema(request=AnalysisRequestSerializer, responses={202: AnalysisSerializer})
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=NewAnalysisSerializer, responses={202: AnalysisSerializer})
+    def create(self, request: Request) -> Response:
         """Start one. Ask its `url` until `job.state` is done, failed or cancelled."""
-        asked = AnalysisRequestSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        given = dict(asked.validated_data)
+        given = self.given(NewAnalysisSerializer)
         corpus, kind = found(request, Corpus, given.pop("corpus")), given.pop("analysis")
-        return Response(self.get_serializer(analysing.start(corpus, kind, **given)).data, 202)
+        return self.shown(analysing.start(corpus, kind, **given).pk, 202)
 
 
-class OneAnalysis(OfAnalyses, RetrieveAPIView[Analysis]):
-    """An analysis's progress and, at the end, its headline figures."""
+class Classifiers(Resource):
+    """Saved models. The analysis `model` makes one."""
 
-
-class OfClassifiers(Visible):
-    queryset = Classifier.objects.select_related("run").defer("run__report")
+    model = Classifier
     serializer_class = ClassifierSerializer
+    filterset_fields = ("corpus",)
 
+    def refined(self, rows: Any) -> Any:
+        gone, own = Consent.WITHDRAWN, Classifier.objects.filter(pk=OuterRef("pk"))
+        bereft = Exists(own.filter(actors__consent=gone))
+        return (
+            rows.select_related("run")
+            .defer("run__report")
+            .annotate(bereft=bereft | Exists(own.filter(recordings__actor__consent=gone)))
+        )
 
-class Classifiers(OfClassifiers, ListAPIView[Classifier]):
-    """Saved models, newest first. The analysis `model` makes one."""
-
-
-class OneClassifier(OfClassifiers, RetrieveAPIView[Classifier]):
-    """A saved model."""
-
-
-class NewLabelling(OfClassifiers):
-    @extend_schema(request=LabellingRequestSerializer, responses={202: LabellingSerializer})
-    def post(self, request: Request, pk: int) -> Response:
-        """Label a corpus's clips, or motion files sent as a form. Ask `url` for the answers."""
-        classifier, asked = self.get_object(), LabellingRequestSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        user, batch, given = user_of(request), uuid.uuid4(), asked.validated_data
-        for file in given.get("files", ()):
-            uploads.receive(user, batch, file.name, file, file.size)
-        folder = uploads.folder_of(user, batch)
-        source = found(request, Corpus, given["corpus"]) if "corpus" in given else folder
-        started = labelling.start(classifier, source)
+    @extend_schema(request=NewLabellingSerializer, responses={202: LabellingSerializer})
+    def label(self, request: Request, pk: int) -> Response:
+        """Label a corpus's clips, or motion files. Ask `url` for the answers."""
+        classifier, given = self.get_object(), self.given(NewLabellingSerializer)
+        if "corpus" in given:
+            started = labelling.start(classifier, found(request, Corpus, given["corpus"]))
+        else:
+            with arrived(request, given) as folder:
+                started = labelling.start(classifier, folder)
         return Response(LabellingSerializer(started, context={"request": request}).data, 202)
 
 
-class OneLabelling(Visible, RetrieveAPIView[Labelling]):
+class Labellings(Resource):
     """A model's answers, with calibrated probabilities. They are null until the job is done."""
 
-    queryset = Labelling.objects.all()
+    model = Labelling
     serializer_class = LabellingSerializer
 
 
+_LABELLINGS = "classifiers/<int:pk>/labellings/"
+
 urls = [
-    path("analyses/", Analyses.as_view(), name="analyses"),
-    path("analyses/<int:pk>/", OneAnalysis.as_view(), name="analysis"),
-    path("classifiers/", Classifiers.as_view(), name="classifiers"),
-    path("classifiers/<int:pk>/", OneClassifier.as_view(), name="classifier"),
-    path("classifiers/<int:pk>/labellings/", NewLabelling.as_view(), name="new-labelling"),
-    path("labellings/<int:pk>/", OneLabelling.as_view(), name="labelling"),
+    route("analyses/", Analyses, "analyses", WITH_FILES, get="list", post="create"),
+    route("analyses/<int:pk>/", Analyses, "analysis", get="retrieve"),
+    route("classifiers/", Classifiers, "classifiers", get="list"),
+    route("classifiers/<int:pk>/", Classifiers, "classifier", get="retrieve"),
+    route(_LABELLINGS, Classifiers, "new-labelling", WITH_FILES, post="label"),
+    route("labellings/<int:pk>/", Labellings, "labelling", NAMING, get="retrieve"),
 ]

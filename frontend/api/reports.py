@@ -2,26 +2,22 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpResponseBase
-from django.urls import path
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
-from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from analysis import runs
 from analysis.models import Run
 from analysis.reports.building import file_names
 from analysis.reports.model import Report
+from frontend.api.fields import Given
+from frontend.api.filtering import refuse_unknown
 from frontend.api.jobs import ProgressSerializer
+from frontend.api.resources import WITH_FILES, Resource, route, sends
 from frontend.console.reports.showing import send_file
-from frontend.lookup import found, user_of
 from frontend.templating import public_url
-from labs.access import visible
 from labs.models import Job
 from studies.models import Study
 from studies.ratings import ratings_of
@@ -61,31 +57,37 @@ class RunDetailSerializer(RunSerializer):
         ]
 
 
-class Runs(ReadOnlyModelViewSet[Run]):
-    """The finished analyses of the labs in which the token's user experiments, newest first."""
+class Runs(Resource):
+    """Finished analyses."""
 
-    queryset = Run.objects.none()
+    model = Run
+    filterset_fields = ("lab", "corpus", "study", "kind")
 
-    def get_queryset(self) -> QuerySet[Run]:
-        return visible(Run, user_of(self.request)).defer("report")
+    def refined(self, rows: Any) -> Any:
+        return rows.defer("report")
 
     def get_serializer_class(self) -> type[RunSerializer]:
         return RunSerializer if self.action == "list" else RunDetailSerializer
 
-    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+    @sends("*/*")
     def file(self, request: Request, pk: int, name: str) -> HttpResponseBase:
         """One of the run's files. `report.json` holds all of it, and `report.zip` every file."""
         return send_file(request, self.get_object(), name)
 
 
-class ReportChoicesSerializer(serializers.Serializer[dict[str, Any]]):
-    simulated = serializers.BooleanField(default=False, help_text="Of simulated raters, not people")
+class ChoicesSerializer(Given):
     reference = serializers.CharField(required=False, allow_blank=True, max_length=200)
     merge = serializers.ListField(
-        child=serializers.ListField(child=serializers.CharField(max_length=200), min_length=2),
+        child=serializers.ListField(
+            child=serializers.CharField(max_length=200), min_length=2, max_length=60
+        ),
         required=False,
         max_length=30,
     )
+
+
+class ReportChoicesSerializer(ChoicesSerializer):
+    simulated = serializers.BooleanField(default=False, help_text="Of simulated raters, not people")
 
 
 class ReportStateSerializer(serializers.Serializer[dict[str, Any]]):
@@ -93,8 +95,10 @@ class ReportStateSerializer(serializers.Serializer[dict[str, Any]]):
     run = RunDetailSerializer(allow_null=True)
 
 
-class StudyReport(APIView):
+class StudyReport(Resource):
     """A study's newest perception report, which says if it is stale, and its newest job."""
+
+    model = Study
 
     def _state(self, study: Study, simulated: bool, status: int) -> Response:
         jobs = Job.objects.filter(
@@ -108,31 +112,31 @@ class StudyReport(APIView):
     @extend_schema(
         parameters=[OpenApiParameter("simulated", bool)], responses=ReportStateSerializer
     )
-    def get(self, request: Request, pk: int) -> Response:
-        study = found(request, Study, pk)
+    def latest(self, request: Request, pk: int) -> Response:
+        study = self.get_object()
         asked = ReportChoicesSerializer(data=request.query_params.dict())
         asked.is_valid(raise_exception=True)
         return self._state(study, asked.validated_data["simulated"], 200)
 
     @extend_schema(request=ReportChoicesSerializer, responses={202: ReportStateSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    def start(self, request: Request, pk: int) -> Response:
         """Start a report, unless the last one is current. Follow it with GET."""
-        study = found(request, Study, pk)
-        asked = ReportChoicesSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        if not ratings_of(study, asked.validated_data["simulated"]).exists():
+        refuse_unknown(request, ())
+        study = self.get_object()
+        given = self.given(ReportChoicesSerializer)
+        if not ratings_of(study, given["simulated"]).exists():
             raise serializers.ValidationError("There are no ratings to analyse yet.")
-        runs.update_results(study, **asked.validated_data)
-        return self._state(study, asked.validated_data["simulated"], 202)
+        runs.update_results(study, **given)
+        return self._state(study, given["simulated"], 202)
 
+
+_REPORT = {"parameters": ("simulated",), **WITH_FILES}
 
 urls = [
-    path("studies/<int:pk>/report/", StudyReport.as_view(), name="study-report"),
-    path("runs/", Runs.as_view({"get": "list"}, detail=False), name="run-list"),
-    path("runs/<int:pk>/", Runs.as_view({"get": "retrieve"}, detail=True), name="run-detail"),
-    path(
-        "runs/<int:pk>/files/<str:name>",
-        Runs.as_view({"get": "file"}, detail=True),
-        name="run-file",
+    route(
+        "studies/<int:pk>/report/", StudyReport, "study-report", _REPORT, get="latest", post="start"
     ),
+    route("runs/", Runs, "run-list", get="list"),
+    route("runs/<int:pk>/", Runs, "run-detail", get="retrieve"),
+    route("runs/<int:pk>/files/<str:name>", Runs, "run-file", get="file"),
 ]

@@ -6,6 +6,7 @@ from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
 from frontend.api.authentication import scope_needed
+from frontend.api.fields import Given
 
 ERRORS = {
     "400": "The request cannot be used. `detail` says why.",
@@ -37,3 +38,10 @@ class Schema(AutoSchema):
             text = f"{operation.get('description', '')}\n\nScope: `{scope}`."
             operation |= {"description": text.strip(), "x-scope": scope}
         return operation
+
+    def get_tags(self) -> list[str]:
+        return [tag.partition(".")[0] for tag in super().get_tags()]
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        return schema | {"additionalProperties": False} if isinstance(serializer, Given) else schema

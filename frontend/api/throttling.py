@@ -1,17 +1,14 @@
-"""Limits that stop a runaway script, and that a download of any size stays below.
+"""A limit that stops a runaway script, and that a download of any size stays below.
 
-Each web process counts in its own memory, so they cost no query and need no Redis.
+Each web process counts in its own memory, so it costs no query and needs no Redis.
 """
 
 import threading
 import time
-from collections import Counter, OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import OrderedDict
 from typing import Any
 
 from django.conf import settings
-from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -19,7 +16,6 @@ REMEMBERED = 10_000  # callers
 
 _lock = threading.Lock()
 _allowances: OrderedDict[object, tuple[float, float]] = OrderedDict()  # requests left, and when
-_streams: Counter[object] = Counter()
 
 
 class Allowance(BaseThrottle):
@@ -41,17 +37,3 @@ class Allowance(BaseThrottle):
 
     def wait(self) -> float:
         return self.seconds
-
-
-@contextmanager
-def streaming(caller: object) -> Iterator[None]:
-    """Each table on its way holds one of the threads that raters need too."""
-    with _lock:
-        if _streams[caller] >= settings.API_STREAMS:
-            raise Throttled(5, f"An account downloads {settings.API_STREAMS} tables at once.")
-        _streams[caller] += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            _streams[caller] -= 1

@@ -9,7 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from corpus import sheets
-from corpus.importing import preview, reading, staging
+from corpus.importing import preview, staging, steps
 from corpus.labels.pattern import MAX_LENGTH, PRESETS
 from corpus.models import Import
 from frontend.console.jobs import jobs_of
@@ -82,7 +82,7 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
     posted = (request.POST, request.FILES) if request.method == "POST" else ()
     form = LabelsForm(*posted, initial={"pattern": batch.pattern})  # type: ignore[misc]
     if form.is_valid():
-        Import.objects.filter(pk=pk).update(**form.source())
+        steps.set_labels(batch, **form.source())
         return redirect("import", pk)
     try:
         context["preview"] = preview.preview(batch)
@@ -97,7 +97,7 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
     if "discard" in request.POST:
         staging.discard(batch)
         return redirect("corpora")
-    reading.confirm(batch)
+    steps.confirm(batch)
     return redirect("import", pk)
 
 

@@ -107,7 +107,11 @@ def test_the_monitor_and_the_lab_s_own_table(console, corpus):
     assert "Time a clip: 10.0 s" in page.text
     assert list(page.context["page"]) == [participant]
     assert "=cmd() &lt;b&gt;" in console.get(f"/participants/{participant.pk}/").text
-    rows = list(csv.DictReader(io.StringIO(console.get(f"/studies/{study.pk}/trials.csv").text)))
+    rows = list(
+        csv.DictReader(
+            io.StringIO(console.get(f"/studies/{study.pk}/trials.csv").getvalue().decode())
+        )
+    )
     assert {row["context"] for row in rows} == {"'=a", "b"}
     assert [row["valid"] for row in rows].count("false") == 4
     shown = ("emotion_other_text", "playback_replays", "playback_stalls")

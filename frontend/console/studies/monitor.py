@@ -9,16 +9,18 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from frontend.downloads import attachment, csv_file
+from frontend.downloads import attachment, table_file
 from frontend.forms import explaining
 from frontend.lookup import found, user_of
 from labs.errors import InputError
 from studies.models import Participant, Pool, Study
+from studies.ratings import answered
 from studies.running import monitor, payment, quality
+from studies.trial_table import trial_table
 
 SHOWN = {
     "all": ("Everyone", Q()),
@@ -104,13 +106,15 @@ def trail(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "console/studies/participant.html", context)
 
 
-def trial_file(request: HttpRequest, pk: int) -> HttpResponse:
-    return csv_file("trials.csv", *monitor.trial_table(found(request, Study, pk)))
+def trial_file(request: HttpRequest, pk: int) -> HttpResponseBase:
+    study = found(request, Study, pk)
+    return table_file(request, "trials.csv", trial_table(study, answered(study)))
 
 
 def trial_workbook(request: HttpRequest, pk: int) -> HttpResponse:
     """Excel misreads the accents of a strict CSV file, and takes some answers for dates."""
-    header, rows = monitor.trial_table(found(request, Study, pk))
+    study = found(request, Study, pk)
+    table = trial_table(study, answered(study))
     from xlsxwriter import Workbook
 
     options = {
@@ -122,7 +126,7 @@ def trial_workbook(request: HttpRequest, pk: int) -> HttpResponse:
         sheet = book.add_worksheet("trials")
         # Text stays text, even where it looks like a formula or an address.
         sheet.add_write_handler(str, type(sheet).write_string)
-        for number, row in enumerate(chain([header], rows)):
+        for number, row in enumerate(chain([table.schema.names], table.rows())):
             if number >= sheet.xls_rowmax:
                 raise InputError("These trials are too many for a workbook. Take the CSV file.")
             sheet.write_row(number, 0, row)

@@ -103,14 +103,17 @@ def steer(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("study-recruiting", pool.study_id)
 
 
-def invitation_file(request: HttpRequest, pk: int) -> HttpResponse:
-    pool = found(request, Pool, pk)
+def invitations_of(request: HttpRequest, pool: Pool) -> HttpResponse:
     address = f"{public_url(request, 'enter', pool.code)}?{invitations.PARAMETER}="
     used = set(pool.participants.values_list("worker", flat=True))
     codes = pool.invitations.order_by("pk").values_list("code", flat=True)
     return csv_file(
         "invitations.csv", ["link", "used"], ([address + code, code in used] for code in codes)
     )
+
+
+def invitation_file(request: HttpRequest, pk: int) -> HttpResponse:
+    return invitations_of(request, found(request, Pool, pk))
 
 
 def payout_file(request: HttpRequest, pk: int) -> HttpResponse:

@@ -29,11 +29,14 @@ REST_FRAMEWORK = {
 }
 # Requests in a burst, and each second after it.
 API_ALLOWANCES = {"account": (50_000, 100), "anonymous": (20_000, 50)}
-API_STREAMS = 8  # tables that one account downloads at once
 
 SPECTACULAR_SETTINGS = {
     "TITLE": "Kinesphere",
     "VERSION": "1",
+    "DESCRIPTION": "Send a token from /account/tokens/ as `Authorization: Bearer TOKEN`. Lists are "
+    "newest first: follow `next`. Long work answers 202, with a job to ask until it has ended.",
+    "OAS_VERSION": "3.1.0",
+    "POSTPROCESSING_HOOKS": [],  # choices stay beside their fields, and so need no names
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
 }
