@@ -36,11 +36,11 @@ def record_consent(actors: QuerySet[Actor], consent: int) -> None:
 
 def retire(releases: QuerySet[Release]) -> None:
     """Put on record which of these have lost someone, and remove the folders that must go."""
-    unrecorded = releases.filter(loss="").exclude(lost="")
-    for pk, folder, lost in list(unrecorded.values_list("pk", "folder", "lost")):  # type: ignore[misc]
-        with transaction.atomic():
-            if Release.objects.filter(pk=pk, loss="").update(loss=lost):
-                LooseFolder.objects.create(name=folder)
+    for release in releases.filter(loss="").only("study", "folder"):
+        if lost := vars(release)["lost"]:
+            with transaction.atomic():
+                if Release.objects.filter(pk=release.pk, loss="").update(loss=lost):
+                    LooseFolder.objects.create(name=release.folder)
     for loose in LooseFolder.objects.exclude(job__state=Job.State.RUNNING):
         discard(loose)
 

@@ -1,6 +1,7 @@
 """Things to test with, made through the product's own functions."""
 
 from dataclasses import asdict
+from unittest.mock import patch
 
 from analysis.releases.publishing import publish
 from analysis.releases.settings import Settings
@@ -97,7 +98,13 @@ def fill(pool, **how):
         rate_all(participant, **how)
 
 
-def released(study, simulated=False, min_ratings=2, **settings):
-    publish(study, simulated, Settings(min_ratings=min_ratings, before_deadline=True, **settings))
+def released(study, simulated=False, min_ratings=2, whole_report=False, **settings):
+    """Its report has two sections unless `whole_report`: the rest is most of a small build."""
+    from analysis.reports import perception
+
     run_jobs()
+    publish(study, simulated, Settings(min_ratings=min_ratings, before_deadline=True, **settings))
+    brief = perception.recognition.by_clip, perception.methods.methods
+    with patch.object(perception, "_SECTIONS", perception._SECTIONS if whole_report else brief):
+        run_jobs()
     return study.releases.first()

@@ -1,64 +1,104 @@
-"""A release's folder: its tables, a Frictionless description, a README and checksums."""
+"""Writing a release's folder from a snapshot, and validating it."""
 
-import hashlib
 import json
 from pathlib import Path
-from typing import Any
 
-from frictionless import Package
+from analysis.learning.scoring import Steps
+from analysis.models import Release
+from analysis.releases import citing, describing, documents, measuring, media, validating
+from analysis.releases.changes import changes_since
+from analysis.releases.datasheet import datasheet
+from analysis.releases.groups import demographics
+from analysis.releases.reporting import write_report
+from analysis.releases.settings import LICENCES
+from analysis.releases.sheets import sheets_of, write_parquet, write_sheet
+from analysis.releases.snapshot import Snapshot
+from analysis.reports.model import made_up_notice
+from analysis.reports.wording import counted
+from studies.design.file import export_design
 
-from analysis.releases.contents import Sheet
-from labs.errors import InputError
-from labs.spreadsheets import write_csv
-
-DESCRIPTOR = "datapackage.json"
-
-
-def _facts(file: Path) -> dict[str, Any]:
-    with file.open("rb") as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()
-    return {"name": file.name, "bytes": file.stat().st_size, "sha256": digest}
-
-
-def _write_sheet(folder: Path, sheet: Sheet) -> dict[str, Any]:
-    file, names = folder / f"{sheet.name}.csv", [field["name"] for field in sheet.fields]
-    with file.open("w", encoding="utf-8", newline="") as out:
-        write_csv(out, names, sheet.frame[names].itertuples(index=False, name=None))
-    schema: dict[str, Any] = {"fields": sheet.fields, "primaryKey": sheet.key}
-    if sheet.name != "labels":
-        labels = {"resource": "labels", "fields": ["clip"]}
-        schema["foreignKeys"] = [{"fields": ["clip"], "reference": labels}]
-    facts = _facts(file)
-    return {
-        "name": sheet.name,
-        "path": file.name,
-        "description": sheet.description,
-        "format": "csv",
-        "encoding": "utf-8",
-        "dialect": {"delimiter": ","},
-        "bytes": facts["bytes"],
-        "hash": f"sha256:{facts['sha256']}",
-        "schema": schema,
-    }
+STEPS = 7
 
 
-def write_package(folder: Path, sheets: list[Sheet], about: dict[str, Any]) -> list[dict[str, Any]]:
-    """Write and validate it, and list its files. `about` holds the descriptor's other keys."""
-    folder.mkdir()
-    resources = [_write_sheet(folder, sheet) for sheet in sheets]
-    descriptor = json.dumps({**about, "resources": resources}, indent=1, ensure_ascii=False)
-    (folder / DESCRIPTOR).write_text(descriptor, encoding="utf-8")
-    report = Package.from_descriptor(json.loads(descriptor), basepath=str(folder)).validate()
-    if not report.valid:
-        raise InputError(f"The release is not valid: {report.flatten(['message'])[0][0]}")
-    listing = "".join(f"- {sheet.name}.csv: {sheet.description}.\n" for sheet in sheets)
-    readme = (
-        f"# {about['title']}, version {about['version']}\n\n{about['description']}\n\n{listing}"
-        f"- {DESCRIPTOR}: what each column means, and how the release was made.\n"
-        "- SHA256SUMS: check the files with `sha256sum -c SHA256SUMS`.\n"
+def _description(release: Release, data: Snapshot) -> str:
+    counts, notice = release.counts, made_up_notice(**data.made_up)
+    facts = (
+        f"{counted(counts['ratings'], 'rating')} of {counted(counts['clips'], 'clip')} of body "
+        f"movement, by {counted(counts['raters'], 'rater')}."
     )
-    (folder / "README.md").write_text(readme, encoding="utf-8")
-    listed = [_facts(file) for file in sorted(folder.iterdir())]
-    sums = folder / "SHA256SUMS"
-    sums.write_text("".join(f"{file['sha256']}  {file['name']}\n" for file in listed))
-    return [*listed, _facts(sums)]
+    if data.design.label_question:
+        facts += f" Validated clips: {counts['validated']:,}. They have {data.settings.rule}."
+    warning = notice and f"{notice}. This is no evidence on how people perceive emotion."
+    return "\n\n".join(filter(None, [warning, data.settings.description, facts]))
+
+
+def _groups(data: Snapshot, earlier: list[Release]) -> list[tuple[str, str, int]] | None:
+    """None where subtracting an earlier version's table would describe only a few raters."""
+    least, now = data.settings.min_group, set(data.raters)
+    for each in filter(lambda release: release.counts.get("described"), earlier):
+        if 0 < len(now ^ set(each.raters.values_list("pk", flat=True))) < least:
+            return None
+    return demographics(data.demographics, least)
+
+
+def _json(content: object) -> str:
+    return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def write_package(
+    folder: Path, release: Release, data: Snapshot, earlier: list[Release], steps: Steps
+) -> None:
+    """It also sets the unsaved release's `about` and `files`. `earlier` starts with the newest."""
+    folder.mkdir()
+    tables, settings = sheets_of(data), data.settings
+    for sheet in tables:
+        write_sheet(folder, sheet, data.made_up)
+        write_parquet(folder, sheet)
+    steps.advance()
+    media.write_stimuli(folder, data, steps.part())
+    media.write_motion(folder, data, steps.part())
+    summary, figures = write_report(folder, data, str(release), steps.part())
+    baselines = measuring.baselines(data, steps.part())
+    write_sheet(folder, baselines, data.made_up)
+    namings = measuring.reidentification(data, steps.part())
+    changes = changes_since(earlier[0] if earlier else None, data)
+    groups = _groups(data, earlier)
+
+    lab, (name, url) = data.study.corpus.lab.name, LICENCES[settings.licence]
+    faces = settings.uploaded_videos and bool(data.clips["filmed"].any())
+    release.counts["described"] = len(data.raters) if groups else 0
+    release.about = {
+        "description": _description(release, data),
+        "authors": settings.authors or [lab],
+        "publisher": lab,
+        "licence": {"id": settings.licence, "name": name, "url": url},
+        "doi": settings.doi,
+        "rule": str(settings.rule),
+        "samples": media.write_samples(folder, data),
+        "figures": figures,
+        "changes": changes.lines,
+        "reidentification": measuring.risk(namings, faces),
+    }
+    release.about |= {"citation": citing.citation(release), "bibtex": citing.bibtex(release)}
+
+    sheets, facts = [*tables, baselines], validating.facts_of(folder, {})
+    texts = {
+        "README.md": documents.readme(release, sheets, facts),
+        "CODEBOOK.md": documents.codebook(release, sheets),
+        "DATASHEET.md": datasheet(release, data, summary, baselines, namings, groups),
+        "CHANGES.md": documents.history(release, changes, earlier),
+        "LICENSE.txt": documents.licence(release),
+        "CITATION.cff": citing.cff(release),
+        "design.json": export_design(data.design),
+        "datacite.json": _json(citing.datacite(release)),
+        "datapackage.json": _json(describing.data_package(release, data, sheets, facts)),
+        "croissant.json": _json(describing.croissant(release, tables, facts)),
+    }
+    for file, text in texts.items():
+        (folder / file).write_text(text, "utf-8")
+    facts = validating.facts_of(folder, facts)
+    sums = "".join(f"{each['sha256']}  {each['name']}\n" for each in facts.values())
+    (folder / validating.SUMS).write_text(sums)
+    release.files = list(validating.facts_of(folder, facts).values())
+    validating.validate(folder, sheets)
+    steps.advance()

@@ -1,33 +1,36 @@
-"""Publishing a study's ratings as a release."""
+"""Publishing a study's ratings as a release, which appears whole or not at all."""
 
-import hashlib
 import uuid
-from dataclasses import asdict
 from datetime import date
-from importlib.metadata import version
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from django.db import transaction
 from django.db.models import Max, QuerySet
-from django.db.transaction import atomic
 from django.utils import timezone
 
+from analysis import erasing
 from analysis.models import Release
-from analysis.releases.rule import Rule
-from analysis.releases.settings import LICENCES, Settings
-from analysis.reports.model import made_up_notice
-from analysis.vectors import FEATURES
-from corpus.models import Consent
+from analysis.models.releases import LooseFolder
+from analysis.releases.screening import refuse_names
+from analysis.releases.settings import Settings
+from corpus.models import Consent, Recording
 from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Job
 from labs.working import Work
-from studies.design import Design
 from studies.models import Study, Trial
 from studies.ratings import ratings_of
 
+if TYPE_CHECKING:
+    from analysis.releases.snapshot import Snapshot
 
-def _releasable(study: Study, simulated: bool) -> QuerySet[Trial]:
+MOST_BUILDS = 5
+
+
+def releasable(study: Study, simulated: bool) -> QuerySet[Trial]:
+    if study.state == Study.State.DRAFT:
+        raise InputError("A draft cannot be released. Launch the study first.")
     ratings = ratings_of(study, simulated, Consent.RELEASE)
     if ratings.exists():
         return ratings
@@ -43,119 +46,108 @@ def open_until(study: Study, simulated: bool) -> date | None:
     return last if last and last >= timezone.now().date() and not simulated else None
 
 
+def left_out(study: Study, simulated: bool) -> int:
+    """How many rated clips their actors' consent keeps out."""
+    ratings = ratings_of(study, simulated, Consent.WITHDRAWN).order_by()
+    lacking = ratings.filter(stimulus__segment__recording__actor__consent__lt=Consent.RELEASE)
+    return lacking.values("stimulus").distinct().count()
+
+
 def next_settings(study: Study) -> Settings:
     """What a new version starts from: the last one's, without its DOI and its confirmation."""
     last = study.releases.first()
     return Settings.load(last.settings if last else {}).changed(doi="", before_deadline=False)
 
 
-def publish(study: Study, simulated: bool, settings: Settings | None = None) -> Job:
-    """Queue the next version. Without `settings`, it takes `next_settings`."""
-    settings = settings or next_settings(study)
-    if study.state == Study.State.DRAFT:
-        raise InputError("A draft cannot be released. Launch the study first.")
-    _releasable(study, simulated)
+def _refuse(study: Study, simulated: bool, settings: Settings) -> None:
+    refuse_names(study, simulated, releasable(study, simulated), settings)
     if not settings.before_deadline and (last := open_until(study, simulated)):
         raise InputError(
             f"Raters can withdraw until {last.day} {last:%B %Y}. Wait, or confirm that you want "
             "to publish before that deadline."
         )
+
+
+def publish(study: Study, simulated: bool, settings: Settings | None = None) -> Job:
+    """Queue the next version. Without `settings`, it takes `next_settings`."""
+    settings = settings or next_settings(study)
+    _refuse(study, simulated, settings)
     params = {"study": study.pk, "simulated": simulated, "settings": settings.dump()}
     return jobs.enqueue(study.corpus.lab, "release", f"Publish {study}", **params)
 
 
 def publish_again(release: Release) -> Job:
     """A new version from today's data, with this one's settings and confirmation but no DOI."""
-    return publish(
-        release.study, release.simulated, Settings.load(release.settings).changed(doi="")
-    )
+    settings = Settings.load(release.settings).changed(doi="")
+    return publish(release.study, release.simulated, settings)
 
 
 def release_job(work: Work, study: int, simulated: bool, settings: dict[str, Any]) -> None:
-    from analysis.releases.contents import sheets_of
-    from analysis.releases.package import write_package
-    from analysis.tables import ratings_frame
+    """Build again if another version appeared meanwhile, or if someone withdrew."""
+    for _ in range(MOST_BUILDS):
+        work.progress(0, 1)
+        for loose in LooseFolder.objects.filter(job=work.job):  # of an attempt that was killed
+            erasing.discard(loose)
+        if Release.objects.filter(built_by=work.job.chain).exists():
+            return
+        if _build(work, Study.objects.get(pk=study), simulated, Settings.load(settings)):
+            # Someone who withdrew as it was being saved found no release to end.
+            erasing.retire(Release.objects.filter(built_by=work.job.chain))
+            return
+    raise InputError("The study kept changing while the release was being built. Run it again.")
 
-    if Release.objects.filter(built_by=work.job.chain).exists():
-        return
-    found, chosen = Study.objects.get(pk=study), Settings.load(settings)
-    design = Design.load(found.design)
-    ratings = ratings_frame(_releasable(found, simulated), design)
-    made_up = {"synthetic": found.corpus.synthetic, "simulated": simulated}
-    # The chain's id is private, so the codes cannot be traced back outside the lab.
-    random = Random(work.job.chain.int)
-    sheets = sheets_of(ratings, design, chosen.rule, made_up, random, work.progress)
-    labels = sheets[0].frame
+
+def _build(work: Work, study: Study, simulated: bool, settings: Settings) -> bool:
+    from analysis.learning.scoring import Steps
+    from analysis.releases import changes, package, snapshot
+
+    steps, rows = Steps(package.STEPS + 1, work.progress), releasable(study, simulated)
+    earlier = list(study.releases.order_by("-version"))
+    # The chain's id never leaves the lab, so nobody outside can trace the codes back.
+    data = snapshot.take(study, simulated, rows, settings, Random(work.job.chain.int), steps.part())
+    _refuse(study, simulated, settings)  # after the snapshot, so that it covers all that is in it
     release = Release(
-        study=found,
-        version=(found.releases.aggregate(last=Max("version"))["last"] or 0) + 1,
-        title=chosen.title or found.title,
-        settings=settings,
-        folder=f"labs/{found.corpus.lab_id}/releases/{uuid.uuid4().hex}",
+        study=study,
+        version=earlier[0].version + 1 if earlier else 1,
+        title=settings.title or " ".join(study.title.split()),
+        counts=data.counts | {"left_out": left_out(study, simulated)},
+        settings=settings.dump(),
+        clips=changes.clips_to_keep(data),
+        folder=f"labs/{study.corpus.lab_id}/releases/{uuid.uuid4().hex}",
         built_by=work.job.chain,
         published_at=timezone.now(),
-        counts={
-            "clips": len(labels),
-            "validated": int(labels["validated"].sum()),
-            "ratings": len(ratings),
-            "raters": int(ratings["rater"].nunique()),
-        },
-        **made_up,
+        **data.made_up,
     )
-    unreleased = ratings_of(found, simulated).exclude(
-        stimulus__segment__recording__actor__consent__gte=Consent.RELEASE
-    )
-    about = _about(
-        release, chosen.rule, unreleased.values("stimulus").order_by().distinct().count()
-    )
-    about["provenance"]["inputs"] = hashlib.sha256(ratings.to_csv().encode()).hexdigest()
-    name, url = LICENCES[chosen.licence]
-    authors = chosen.authors or [found.corpus.lab.name]
-    release.about = {
-        "description": about["description"],
-        "authors": authors,
-        "licence": {"id": chosen.licence, "name": name, "url": url},
-        "doi": chosen.doi,
-        "citation": f"{'; '.join(authors)} ({release.published_at.year}). {release}.",
-        "bibtex": "",
-        "rule": str(chosen.rule),
-        "samples": [],
-        "figures": [],
-        "changes": [],
-        "reidentification": "",
-    }
-    with files.saving() as draft_of:
-        release.files = write_package(draft_of(release.folder), sheets, about)
-        work.progress(1, 1)
-    with atomic():
-        release.save()
-        release.actors.set(found.corpus.actors.filter(code__in=set(labels["actor"])))
-        release.raters.set(set(ratings["rater"].tolist()))
+    loose = LooseFolder.objects.create(name=release.folder, job=work.job)
+    try:
+        with files.saving() as draft_of:
+            package.write_package(draft_of(release.folder), release, data, earlier, steps)
+        return _save(release, data, loose)
+    finally:
+        if not Release.objects.filter(folder=release.folder).exists():
+            files.remove(release.folder)
+            LooseFolder.objects.filter(pk=loose.pk).delete()
 
 
-def _about(release: Release, rule: Rule, left_out: int) -> dict[str, Any]:
-    text = (
-        "{ratings:,} ratings of {clips:,} clips by {raters:,} raters. "
-        "{validated:,} of the clips are validated: "
-    ).format(**release.counts) + f"they have {rule}."
-    if left_out:
-        text += (
-            f" {left_out:,} rated clips are left out, as their actors' consent does not cover it."
-        )
-    if notice := made_up_notice(release.synthetic, release.simulated):
-        text = f"**{notice}. It says nothing about real people.** {text}"
-    return {
-        "title": release.title,
-        "version": str(release.version),
-        "created": release.published_at.isoformat(timespec="seconds"),
-        "description": text,
-        "synthetic": release.synthetic,
-        "simulated": release.simulated,
-        "provenance": {
-            "kinesphere": version("kinesphere"),
-            "features": {"set": FEATURES.name, "version": FEATURES.version},
-            "rule": asdict(rule),
-            "sample_seed": release.study.selection.get("seed"),
-            "design": release.study.design,
-        },
-    }
+@transaction.atomic
+def _save(release: Release, data: "Snapshot", loose: LooseFolder) -> bool:
+    study = Study.objects.select_for_update(no_key=True).get(pk=release.study_id)
+    if study.releases.filter(version=release.version).exists():
+        return False
+    if not LooseFolder.objects.filter(pk=loose.pk).delete()[0]:
+        return False  # the job lost its lease, and its folder with it
+    clips = data.clips.assign(
+        recording=[stimulus.segment.recording_id for stimulus in data.stimuli.values()]
+    )
+    recordings = Recording.objects.filter(corpus=study.corpus_id).values_list("pk", "actor")
+    # By whose they are now: a recording may have passed to another actor during the build.
+    shown = set(clips["recording"])
+    actors = {actor for pk, actor in recordings if pk in shown}
+    release.save()
+    release.actors.add(*actors)
+    release.raters.add(*data.raters)
+    release.motions.add(*set(clips.dropna(subset="motion")["recording"].tolist()))
+    if Release.objects.get(pk=release.pk).withdrawn:
+        transaction.set_rollback(True)
+        return False
+    return True

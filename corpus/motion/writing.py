@@ -1,17 +1,31 @@
 """Writing a `Motion` as BVH or as a table of positions."""
 
 import io
+from collections.abc import Callable
 
 import numpy as np
 
 from corpus.motion.held import HELD
 from corpus.motion.model import JOINT_NAMES, PARENTS, Joint, Motion, Part
-from corpus.motion.rotations import LEFT, UP, Array, basis, length, to_euler, typical
+from corpus.motion.rotations import (
+    LEFT,
+    UP,
+    Array,
+    basis,
+    cross,
+    dot,
+    from_quaternions,
+    length,
+    to_euler,
+    typical,
+    unit,
+)
 
 _CHUNK = 4096
 _CENTIMETRES = 100
 
 _CHANNELS = "CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation"
+_ROTATIONS = "CHANNELS 3 Zrotation Xrotation Yrotation"
 # Each joint's name in a BVH file; the nameless ones are end sites.
 _NAMES = (
     "Hips",
@@ -39,6 +53,18 @@ _TURNED = {
 _TOES = (Joint.LEFT_TOE, Joint.RIGHT_TOE)
 _FORKS = (Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER, Joint.LEFT_HIP, Joint.RIGHT_HIP)
 _MOVING = [joint for joint in Joint if _NAMES[joint]]
+# These bones point where their parent's orientation does not say. Where only rotations may move a
+# joint, each hangs from a further joint of this name, which lies on the parent and turns it.
+_PIVOTS = {
+    Joint.SPINE: "LowerBack",
+    Joint.NECK: "UpperBack",
+    Joint.LEFT_SHOULDER: "LeftCollar",
+    Joint.LEFT_HAND: "LeftFingerBase",
+    Joint.RIGHT_SHOULDER: "RightCollar",
+    Joint.RIGHT_HAND: "RightFingerBase",
+    Joint.LEFT_HIP: "LHipJoint",
+    Joint.RIGHT_HIP: "RHipJoint",
+}
 
 
 def write_csv(motion: Motion) -> str:
@@ -68,12 +94,26 @@ def write_bvh(motion: Motion) -> str:
     Every joint has position channels beside its rotations, because the canonical shoulders and back
     are not rigid. BVH cannot say that something is missing, so stand-ins are written like the rest.
     """
-    offsets = _rest(motion)
+    return _bvh(motion, _hierarchy(Joint.PELVIS, _rest(motion) * _CENTIMETRES, False), _channels)
+
+
+def write_rigid_bvh(motion: Motion, rest: Array) -> str:
+    """As `write_bvh`, but only the root has position channels, as most readers need.
+
+    `rest` is where the joints are in the rest pose, in metres. The file is exact for a motion whose
+    bones have those lengths, such as a retargeted one.
+    """
+    offsets = rest - rest[np.maximum(PARENTS, 0)]
+    hierarchy = _hierarchy(Joint.PELVIS, offsets * _CENTIMETRES, True)
+    return _bvh(motion, hierarchy, lambda part: _rigid_channels(part, offsets))
+
+
+def _bvh(motion: Motion, hierarchy: list[str], channels: Callable[[Motion], Array]) -> str:
     out = io.StringIO()
-    out.write("\n".join(["HIERARCHY", *_hierarchy(Joint.PELVIS, offsets * _CENTIMETRES), ""]))
+    out.write("\n".join(["HIERARCHY", *hierarchy, ""]))
     out.write(f"MOTION\nFrames: {motion.frames}\nFrame Time: {1 / motion.rate:.9f}\n")
     for start in range(0, motion.frames, _CHUNK):
-        out.write(_rows(_channels(motion.cut(start, start + _CHUNK)), "%.4f", " "))
+        out.write(_rows(channels(motion.cut(start, start + _CHUNK)), "%.4f", " "))
     return out.getvalue()
 
 
@@ -139,12 +179,35 @@ def _channels(motion: Motion) -> Array:
     return channels[:, _MOVING].reshape(motion.frames, -1)
 
 
-def _hierarchy(joint: int, offsets: Array) -> list[str]:
-    if not _NAMES[joint]:
-        return _block("End Site", offsets[joint], [])
-    children = [line for c in Joint if PARENTS[c] == joint for line in _hierarchy(c, offsets)]
-    inside = [_CHANNELS, *(children or _block("End Site", np.zeros(3), []))]
-    return _block(f"{'JOINT' if joint else 'ROOT'} {_NAMES[joint]}", offsets[joint], inside)
+def _rigid_channels(motion: Motion, offsets: Array) -> Array:
+    at, axes = _local(motion)
+    turns = []
+    for joint in Joint:
+        turn = axes[:, joint]
+        if joint in _PIVOTS:
+            start = unit(offsets[joint])
+            half = unit(start + unit(at[:, joint]))  # the shortest turn from one to the other
+            pivot = from_quaternions(np.column_stack([dot(start, half), cross(start, half)]))
+            turns.append(pivot)
+            turn = pivot.swapaxes(1, 2) @ turn
+        if joint in _MOVING:
+            turns.append(turn)
+    angles = to_euler(np.stack(turns, 1)).reshape(motion.frames, -1)
+    return np.column_stack([at[:, Joint.PELVIS] * _CENTIMETRES, angles])
+
+
+def _hierarchy(joint: Joint, offsets: Array, rigid: bool) -> list[str]:
+    if _NAMES[joint]:
+        below = (child for child in Joint if PARENTS[child] == joint)
+        children = [line for child in below for line in _hierarchy(child, offsets, rigid)]
+        channels = _ROTATIONS if rigid and joint else _CHANNELS
+        inside = [channels, *(children or _block("End Site", np.zeros(3), []))]
+        lines = _block(f"{'JOINT' if joint else 'ROOT'} {_NAMES[joint]}", offsets[joint], inside)
+    else:
+        lines = _block("End Site", offsets[joint], [])
+    if rigid and joint in _PIVOTS:
+        return _block(f"JOINT {_PIVOTS[joint]}", np.zeros(3), [_ROTATIONS, *lines])
+    return lines
 
 
 def _block(title: str, offset: Array, inside: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ from django.urls import reverse
 from analysis import runs
 from analysis.models import Release
 from analysis.releases.publishing import publish
+from analysis.releases.settings import MOST_WORDS, Settings
 from corpus.importing import preview, reading, staging
 from corpus.models import Consent, Corpus, Import
 from kinesphere.progress import bar
@@ -54,7 +55,7 @@ def import_corpus(supervisor: Supervisor, folder: Path, name: str) -> Corpus:
     for failure in preview.outcome(batch)["failed"]:
         print("Left out {file}: {reason}".format(**failure), file=sys.stderr)
     # The demo asks nobody: it shows its clips on this machine only.
-    batch.corpus.actors.update(consent=Consent.RELEASE)
+    batch.corpus.actors.update(consent=Consent.MOTION)
     return Corpus.objects.get(pk=batch.corpus_id)
 
 
@@ -82,7 +83,10 @@ def run_chain(
     designing.launch(study)
     with bar("Simulated raters take the study", announce=True) as progress:
         simulate(designing.pilot_pool(study), url, Crowd(), progress)
-    analyses, publishing = runs.update_results(study, True), publish(study, True)
+    analyses = runs.update_results(study, True)
+    # Nobody is there to say that an actor called Joy is not what the label means.
+    labels = [term.name for terms in (corpus.emotions, corpus.actions) for term in terms.all()]
+    publishing = publish(study, True, Settings(not_names=labels[:MOST_WORDS]))
     for job in analyses:
         try:
             supervisor.wait(job, announce=True)

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from corpus.motion.model import JOINT_NAMES
 from corpus.motion.reading import read_motion
-from corpus.motion.writing import write_bvh, write_csv
+from corpus.motion.writing import write_bvh, write_csv, write_rigid_bvh
+from studies.avatar.proportions import REST
+from studies.avatar.retargeting import retarget
 from tests.corpus.motion import exporters
 from tests.corpus.motion.puppet import Take, degrees_apart
 
@@ -62,3 +64,12 @@ def test_limbs_held_in_one_pose_are_written_and_read_back_as_unmeasured():
     assert all(all(row.values()) for row in table(motion))
     for text, name in ((write_csv(motion), "take.csv"), (write_bvh(motion), "take.bvh")):
         assert (read_motion(text.encode(), name).measured == motion.measured).all()
+
+
+@given(takes)
+def test_rigid_bvh_holds_a_retargeted_motion_with_rotations_alone(take):
+    motion = retarget(read_motion(exporters.bvh(take, "t"), "take.bvh"))
+    text = write_rigid_bvh(motion, REST)
+    assert (text.count("CHANNELS 6"), text.count("CHANNELS 3")) == (1, text.count("JOINT"))
+    again = read_motion(text.encode(), "take.bvh")
+    np.testing.assert_allclose(again.positions, motion.positions, atol=1e-4)
