@@ -51,6 +51,8 @@ def worker(queues: str = "render,analysis", chain: str = "") -> None:
 def celery(queue: str, processes: str) -> None:
     from kinesphere.celery import app
 
+    # Celery prints its farewells there, which are no lines of a log.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     own = [f"--queues={queue}", f"--concurrency={processes}", f"--hostname={queue}@%h"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.start(["--quiet", "--skip-checks", "worker", *own, *quiet])

@@ -4,13 +4,26 @@ import logging
 import os
 import re
 import time
+from pathlib import Path
 
+from labs.errors import InputError
+
+SQLITE_FILE = "kinesphere.sqlite3"
 _DATABASES = r"(postgres|postgresql|psql|pgsql|sqlite)://"
+_BROKERS = r"(redis|rediss|redis\+socket)://"
+
+
+def home() -> Path:
+    return Path(os.environ.get("KINESPHERE_HOME") or "~/.kinesphere").expanduser().resolve()
 
 
 def load() -> None:
     import django
 
+    if os.environ.get("DATABASE_URL") and not re.match(_DATABASES, os.environ["DATABASE_URL"]):
+        raise InputError("DATABASE_URL must look like postgresql://user:password@host/name")
+    if os.environ.get("REDIS_URL") and not re.match(_BROKERS, os.environ["REDIS_URL"]):
+        raise InputError("REDIS_URL must look like redis://:password@host:6379/0")
     os.environ["DJANGO_SETTINGS_MODULE"] = "kinesphere.settings"
     django.setup()
 
@@ -29,13 +42,6 @@ def _connect(patience: float) -> None:
             time.sleep(1)
 
 
-def check_address() -> None:
-    from labs.errors import InputError
-
-    if os.environ.get("DATABASE_URL") and not re.match(_DATABASES, os.environ["DATABASE_URL"]):
-        raise InputError("DATABASE_URL must look like postgresql://user:password@host/name")
-
-
 def unapplied_migrations() -> int:
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
@@ -51,7 +57,6 @@ def open_database(patience: float = 0) -> None:
 
     from labs import presence
 
-    check_address()
     load()
     if connection.vendor != "sqlite":  # whose first connection must be under the lock too
         _connect(patience)

@@ -26,7 +26,7 @@ from labs.models import Job
 from labs.queues import QUEUES
 
 LOOPBACK = "127.0.0.1"
-SWEEP = "sweep"
+WEB, SWEEP = "web", "sweep"
 TEND_SECONDS = 2
 START_SECONDS = 60
 # For a queue on one machine. Each takes up to two database connections.
@@ -93,6 +93,15 @@ def _reap(child: "subprocess.Popen[bytes]") -> None:
         child.stdin.close()
 
 
+def _refuse_to_wait_in_vain(job: Job) -> None:
+    """A server's jobs wait for the disk or the bucket, but somebody is watching a command's."""
+    if outages.disk_is_short():
+        raise InputError(f"{job.title}: the disk of {settings.HOME} is full")
+    put_off = Job.objects.filter(chain=job.chain, state=Job.State.QUEUED, error__gt="")
+    if cause := put_off.exclude(error=outages.NO_DATABASE).values_list("error", flat=True).first():
+        raise InputError(f"{job.title}: {cause}")
+
+
 class Supervisor:
     def __init__(self, sweeps: bool = True, raters_first: bool = False) -> None:
         """With `raters_first`, workers get only the processor time that others leave."""
@@ -118,7 +127,7 @@ class Supervisor:
     def _start(self, *role: str) -> "subprocess.Popen[bytes]":
         child = _spawn(role)
         self._children[child] = role
-        if self._raters_first and role[0] != "web":
+        if self._raters_first and role[0] != WEB:
             _give_way(child)
         return child
 
@@ -139,7 +148,8 @@ class Supervisor:
 
     def start_web(self, port: int, host: str = LOOPBACK) -> str:
         """The server's address, once it listens."""
-        server = self._start("web", str(port), host)
+        self._duties.add(WEB)
+        server = self._start(WEB, str(port), host)
         near = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
         deadline = time.monotonic() + START_SECONDS
         while server.poll() is None and time.monotonic() < deadline:
@@ -192,8 +202,7 @@ class Supervisor:
             with bar(step.title, announce) as progress:
                 while step.open:
                     progress(vars(step)["progress"], step.total)
-                    if outages.disk_is_short():
-                        raise InputError(f"{step.title}: the disk of {settings.HOME} is full")
+                    _refuse_to_wait_in_vain(step)
                     self.tend()
                     time.sleep(0.1)
                     step = chain.get(pk=step.pk)

@@ -10,12 +10,13 @@ from django.contrib.sessions.models import Session
 from django.db.models import ForeignObjectRel, QuerySet
 from django.utils import timezone
 
+from analysis import erasing
 from labs import files, jobs, outages
 from labs.models import Job, Link
 from studies.running import upkeep
 
 UPKEEP_SECONDS = 5
-WARNING_SECONDS = 60
+MINUTE = 60
 CLEARING_SECONDS = 3600
 RECONNECT_SECONDS = 3
 KEEP_JOBS = timedelta(days=30)
@@ -43,7 +44,6 @@ def clear_old() -> None:
     for rows in expired:
         while some := list(rows.values_list("pk", flat=True)[:AT_ONCE]):
             rows.filter(pk__in=some).delete()
-    files.remove_stale()
 
 
 def _warn_of_disk() -> None:
@@ -54,9 +54,11 @@ def _warn_of_disk() -> None:
 class Sweep:
     def __init__(self) -> None:
         self._periods: dict[Callable[[], None], float] = {
-            _warn_of_disk: WARNING_SECONDS,
+            _warn_of_disk: MINUTE,
             jobs.sweep: 0,
             upkeep.sweep: UPKEEP_SECONDS,
+            files.remove_stale: UPKEEP_SECONDS,
+            erasing.sweep: MINUTE,
             clear_old: CLEARING_SECONDS,
         }
         self._due = dict.fromkeys(self._periods, 0.0)

@@ -1,5 +1,24 @@
+"""The WSGI application: Django's, timed, and /metrics, which needs no host name or session."""
+
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
 from kinesphere import startup
 from kinesphere.handling import handler
 
 startup.load()
-application = handler()
+
+from kinesphere import chunked, metrics, timing  # noqa: E402 - models load once Django is set up
+
+_timed = timing.Timed(handler(), metrics.requests_folder())
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    if environ["PATH_INFO"] == "/metrics" and metrics.may_read(environ):
+        _timed.share()
+        body = metrics.text()
+        start_response("200 OK", [("Content-Type", metrics.CONTENT_TYPE)])
+        return [body]
+    if "HTTP_TRANSFER_ENCODING" in environ:
+        return chunked.answer(_timed, environ, start_response)
+    return _timed(environ, start_response)

@@ -72,7 +72,7 @@ def _part(parent: Job, kind: str, params: dict[str, Any], size: int) -> Job:
 def claim(pk: int) -> Job | None:
     # Two workers may be after one job: the one whose update finds it queued has it.
     taken = Job.objects.filter(pk=pk, state=Job.State.QUEUED).update(
-        state=Job.State.RUNNING, attempts=F("attempts") + 1, due_at=timezone.now() + LEASE
+        state=Job.State.RUNNING, attempts=F("attempts") + 1, due_at=timezone.now() + LEASE, error=""
     )
     return Job.objects.select_related("lab").get(pk=pk) if taken else None
 
@@ -132,10 +132,10 @@ def try_again(job: Job, error: str) -> None:
         _announce([job])
 
 
-def hand_back(job: Job, pause: timedelta = timedelta()) -> None:
+def hand_back(job: Job, outage: str = "") -> None:
     """Return a job that a shutdown or an outage has stopped. That is no failed attempt."""
-    due_at = timezone.now() + pause
-    held(job).update(state=Job.State.QUEUED, attempts=F("attempts") - 1, due_at=due_at)
+    later = {"due_at": timezone.now() + (PAUSE if outage else timedelta()), "error": outage}
+    held(job).update(state=Job.State.QUEUED, attempts=F("attempts") - 1, **later)
 
 
 @transaction.atomic
@@ -165,7 +165,7 @@ def cancel(chain: UUID) -> None:
     """Drop what is queued; what runs stops at its next report of progress."""
     jobs = Job.objects.filter(chain=chain)
     parents = list(jobs.select_for_update().filter(state=Job.State.WAITING))
-    jobs.filter(state__in=Job.OPEN).update(cancel=True)
+    jobs.filter(state__in=Job.OPEN).update(cancel=True, error="")
     jobs.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, ended_at=timezone.now())
     for parent in parents:
         _settle(parent)

@@ -7,17 +7,17 @@ import sqlite3
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
+from labs.storage.base import StorageError
+
 # Workers leave this much free, or a twentieth of a small disk, so that ratings still find room.
 RESERVE_BYTES = 100 * 2**20
 
 FULL_DISK = "the disk is full"
 NO_DATABASE = "the database cannot be used"
-NO_STORAGE = "the storage cannot be reached"
 
 _SQLITE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 # SQLSTATE classes: connection, deadlock, resources, shutdown and system.
 _POSTGRES = ("08", "40", "53", "57P", "58")
-_S3 = {"ConnectionError", "HTTPClientError"}
 
 
 def disk_is_short() -> bool:
@@ -29,7 +29,7 @@ def _of_database(fault: BaseException) -> bool:
     if not isinstance(fault, OperationalError):
         return isinstance(fault, InterfaceError)
     if isinstance(fault.__cause__, sqlite3.Error):
-        return fault.__cause__.sqlite_errorcode & 0xFF in _SQLITE
+        return getattr(fault.__cause__, "sqlite_errorcode", 0) & 0xFF in _SQLITE
     code = getattr(fault.__cause__, "pgcode", None)
     return code is None or code.startswith(_POSTGRES)
 
@@ -41,10 +41,8 @@ def behind(fault: BaseException | None) -> str | None:
             return FULL_DISK
         if _of_database(fault):
             return NO_DATABASE
-        # By name, since S3's library is an extra.
-        kinds = type(fault).__mro__
-        if any(k.__module__ == "botocore.exceptions" and k.__name__ in _S3 for k in kinds):
-            return NO_STORAGE
+        if isinstance(fault, StorageError):
+            return str(fault)
         fault = fault.__cause__ or fault.__context__
     # Not every library passes the error's number on.
     return FULL_DISK if disk_is_short() else None

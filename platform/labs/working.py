@@ -105,7 +105,7 @@ def _attempt(work: Work) -> tuple[str, Callable[[], None]]:
             _reconnect()  # it may be the connection that broke
         if outage := outages.behind(fault):
             log.warning("a job is put off, since %s", outage, exc_info=True)
-            return "postponed", partial(jobs.hand_back, job, jobs.PAUSE)
+            return "postponed", partial(jobs.hand_back, job, outage)
         if isinstance(fault, InputError):
             return "refused", partial(jobs.end, job, Job.State.FAILED, str(fault))
         log.exception("a job broke off")

@@ -1,12 +1,12 @@
 """The database, the job queue and the stored files."""
 
-from kinesphere import kinds
+from kinesphere import kinds, startup
 from kinesphere.settings.environment import HOME, env
 
 if env.str("DATABASE_URL", ""):
     _database = env.db_url("DATABASE_URL")
 else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "kinesphere.sqlite3"}
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / startup.SQLITE_FILE}
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         # secure_delete: what a participant has withdrawn must not linger in free pages.
