@@ -25,7 +25,7 @@ def made_up_corpus(clips: int) -> Corpus:
     """Workers must be running, here and for `launched`."""
     with TemporaryDirectory() as folder:
         write_corpus(Path(folder), actors=ceil(clips / len(ACTIONS) / len(EMOTIONS)), rate=30)
-        return import_corpus(Supervisor(), Path(folder), "Takes")
+        return import_corpus(Supervisor(sweeps=False), Path(folder), "Takes")
 
 
 def launched(corpus: Corpus, clips: int, style: Style, ratings: int = RATINGS) -> Study:
@@ -34,7 +34,7 @@ def launched(corpus: Corpus, clips: int, style: Style, ratings: int = RATINGS) -
     )
     study = designing.create_study(corpus, "Emilya", design, Selection(most=clips))
     assert study.job is not None
-    Supervisor().wait(study.job)
+    Supervisor(sweeps=False).wait(study.job)
     designing.launch(study)
     # All the raters come from one address.
     study.pools.update(settings={"per_hour": 100_000})
@@ -46,3 +46,10 @@ def off_target(pool: Pool) -> int:
     valid = Counter(valid_ratings().filter(participant__pool=pool).values_list("item", flat=True))
     items = pool.quotas.values_list("item", flat=True)
     return sum(valid[item] != pool.study.plan.ratings_per_clip for item in items)
+
+
+def with_videos(production: bool) -> tuple[Pool, int]:
+    """A study with stimuli of the usual size, and how many raters fill it: 996, or 200."""
+    clips, ratings = (CLIPS, RATINGS) if production else (128, 25)
+    study = launched(made_up_corpus(clips), clips, Style(), ratings)
+    return study.pools.get(), clips * ratings // EACH

@@ -77,7 +77,9 @@ class Crowd:
         if not _STATE.search(page):
             self.errors["turned away"] += 1
             return
-        state = json.loads((await self._insist(browser, "about", f"{session}about", self._about))[1])
+        state = json.loads(
+            (await self._insist(browser, "about", f"{session}about", self._about))[1]
+        )
         while state["trials"]:
             trial = state["trials"][0]
             if self.videos:

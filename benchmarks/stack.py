@@ -1,6 +1,7 @@
 """An installation under load, run by the commands that a deployment runs."""
 
 import os
+import resource
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -36,6 +37,8 @@ def running(folder: Path, production: bool) -> Iterator[Stack]:
     url, serve = f"http://127.0.0.1:{port}", [Path(sys.executable).with_name("kinesphere"), "serve"]
     os.environ.update(KINESPHERE_HOME=str(folder / "home"), KINESPHERE_URL="")
     os.environ.update(DATABASE_URL="", REDIS_URL="")
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192), most))  # a socket for each rater
     with ExitStack() as started:
         if production:
             folder.chmod(0o711)
