@@ -86,7 +86,7 @@ def _baselines(sheet: Sheet) -> str:
             *(row["target"], row["subset"], row["method"], f"{row['clips']:,}"),
             f"Not scored. {row['note']}"
             if isinstance(row["note"], str)
-            else "{balanced_accuracy:.0%} ({low:.0%} to {high:.0%}); chance {chance:.0%}".format(
+            else "{balanced_accuracy:.0%} ({low:.0%} to {high:.0%}); chance {chance:.1%}".format(
                 **{str(name): value for name, value in row.items()}
             ),
         ]
@@ -103,7 +103,7 @@ def _namings(namings: list[Naming]) -> list[str]:
             each.seen,
             each.held,
             f"{each.score.value:.0%} ({each.score.low:.0%} to {each.score.high:.0%}) of "
-            f"{each.clips:,} clips; chance {1 / each.actors:.0%}"
+            f"{each.clips:,} clips; chance {1 / each.actors:.1%}"
             if each.score
             else f"Not measured. {each.note}",
         ]
@@ -159,7 +159,7 @@ def datasheet(
         _answer(settings, "limits"),
         "## Privacy",
         "Actors and raters have random codes. No name, source file name, file header, recruiter's "
-        f"id or time of day is included. {texts or 'Nor is free text.'} Pools of fewer than "
+        f"id or time of rating is included. {texts or 'Nor is free text.'} Pools of fewer than "
         f"{settings.min_group} raters are merged with others.",
         f"**Can actors be re-identified?** {about['reidentification']} Movement is personal data: "
         "treat this dataset as pseudonymous, not anonymous.",

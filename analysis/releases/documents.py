@@ -97,5 +97,5 @@ def licence(release: Release) -> str:
         f"{release}\nCopyright {release.published_at.year} {'; '.join(about['authors'])}\n\n"
         f"Licence: {about['licence']['name']} ({about['licence']['id']})\n"
         f"Its legal text: {about['licence']['url']}\n\n"
-        "The licence gives no right to identify the actors or the raters.\n"
+        "Please do not try to identify the actors or the raters.\n"
     )

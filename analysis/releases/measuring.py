@@ -21,8 +21,8 @@ BASELINES = ("forest", "auto")
 
 _FIELDS = [
     Field("target", "string", "The column of labels.csv that is predicted"),
-    Field("subset", "string", "`all` clips, or the `validated` ones; one for each source"),
-    Field("method", "string", f"`forest` ({TREES} trees) or `auto`, on features.csv, seed {SEED}"),
+    Field("subset", "string", "All clips or the validated ones, with each source once"),
+    Field("method", "string", f"forest ({TREES} trees) or auto, on features.csv, seed {SEED}"),
     Field("clips", "integer", "How many clips have such a label, features and a fold"),
     Field("classes", "integer", "How many emotions they show"),
     Field("balanced_accuracy", "number", "The mean recall, each fold tested on unseen actors"),
@@ -151,7 +151,7 @@ def risk(namings: list[Naming], filmed: bool) -> str:
     sentences = [
         f"From {each.seen}, a classifier that has other clips of each actor names the right one "
         f"among {each.actors} in {each.score.value:.0%} of clips (95% CI {each.score.low:.0%} to "
-        f"{each.score.high:.0%}; chance {1 / each.actors:.0%})."
+        f"{each.score.high:.0%}; chance {1 / each.actors:.1%})."
         for each in namings
         if each.score and each.held == namings[0].held
     ]

@@ -35,6 +35,9 @@ def write_report(
     if not given.questions:  # only free text was asked for
         return {}, []
     basis = Basis(given, features=data.shown, procedure=procedure_of(data), seed=SEED)
+    if given.label:
+        flag = f"In the release's labels table, a validated clip has {data.settings.rule}."
+        basis.remarks.append(flag)
     made_up = made_up_notice(**data.made_up)
     report = perception_report(basis, f"Perception report: {title}", made_up, progress)
     report.provenance["kinesphere"] = version("kinesphere")

@@ -35,7 +35,6 @@ Licence = Literal[
 ]
 Line = Annotated[str, Field(min_length=1, max_length=200)]
 Answer = Annotated[str, Field(max_length=5000)]
-MOST_WORDS = 200
 # The datasheet's questions that only the lab can answer.
 ANSWERS = ("purpose", "funding", "recording", "ethics", "limits", "contact")
 
@@ -98,7 +97,7 @@ class Settings(Validated):
     not_names: list[Line] = Field(
         default=[],
         title="Words that may appear although an actor is called so",
-        max_length=MOST_WORDS,
+        max_length=200,
         description="One a line: “joy” if an actor is called Joy, or an author who also acted.",
     )
 

@@ -118,7 +118,7 @@ def _labels(data: Snapshot) -> Sheet:
         ]
     else:
         fields.append(Field("validated", "boolean", "Never, as raters were not asked for emotions"))
-    description = "Each clip's intended emotion, its consensus and soft labels, and `validated`"
+    description = "Each clip's intended emotion, its consensus and soft labels, and its validation"
     return Sheet("labels", description, data.clips, [*fields, SYNTHETIC, SIMULATED], ["clip"])
 
 

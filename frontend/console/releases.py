@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from analysis import erasing
 from analysis.releases import publishing, texts
+from analysis.releases.names import KnownNames
 from analysis.releases.settings import ANSWERS, LICENCES, Settings
 from frontend.console.jobs import jobs_of
 from frontend.console.results import raters_shown
@@ -33,7 +34,7 @@ _PARTS = {
 
 def _form(request: HttpRequest, study: Study, settings: Settings) -> SettingsForm:
     form = SettingsForm(request.POST or None)
-    licences = {key: name for key, (name, _) in LICENCES.items()}
+    licences = {key: f"{key}: {name}" for key, (name, _) in LICENCES.items()}
     form.add(Settings, list(Settings.model_fields), settings.dump(), licences)
     for name in ("description", "authors", "not_names", *ANSWERS):
         form.fields[name].required = False
@@ -108,7 +109,10 @@ def study_free_texts(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, "Your choices are saved. They apply from the next version.")
         return redirect(request.get_full_path())
     pages = Paginator(texts.free_texts(study, raters["simulated"]), TEXTS_A_PAGE)
-    context = {"study": study, "raters": raters, "page": pages.get_page(request.GET.get("page"))}
+    page = pages.get_page(request.GET.get("page"))
+    known = KnownNames(study, publishing.next_settings(study).not_names)
+    rows = [(each, known.found_in(each.text)) for each in page]
+    context = {"study": study, "raters": raters, "page": page, "rows": rows}
     return render(request, "console/study_free_texts.html", context)
 
 

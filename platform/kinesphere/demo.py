@@ -11,7 +11,7 @@ from django.urls import reverse
 from analysis import runs
 from analysis.models import Release
 from analysis.releases.publishing import publish
-from analysis.releases.settings import MOST_WORDS, Settings
+from analysis.releases.settings import Settings
 from corpus.importing import preview, reading, staging
 from corpus.models import Consent, Corpus, Import
 from kinesphere.progress import bar
@@ -85,8 +85,9 @@ def run_chain(
         simulate(designing.pilot_pool(study), url, Crowd(), progress)
     analyses = runs.update_results(study, True)
     # Nobody is there to say that an actor called Joy is not what the label means.
-    labels = [term.name for terms in (corpus.emotions, corpus.actions) for term in terms.all()]
-    publishing = publish(study, True, Settings(not_names=labels[:MOST_WORDS]))
+    names = {actor.name.lower() for actor in corpus.actors.all()}
+    both = [emotion.name for emotion in corpus.emotions.all() if emotion.name in names]
+    publishing = publish(study, True, Settings(not_names=both))
     for job in analyses:
         try:
             supervisor.wait(job, announce=True)

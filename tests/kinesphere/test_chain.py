@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
@@ -52,6 +53,8 @@ def test_the_demo_runs_the_chain_on_real_walks(installation, real_data, tmp_path
     labels = pd.read_csv(Path(result["release"]) / "labels.csv")
     assert labels["ratings"].tolist() == [12] * 4
     assert (labels["simulated"].all(), labels["synthetic"].any()) == (True, False)
+    with zipfile.ZipFile(Path(result["release"]) / "motion.zip") as motion:
+        assert motion.namelist() == [f"{clip}-1.bvh" for clip in labels["clip"]]
     assert "Traceback" not in done.stderr
     if broker := installation.options["env"].get("REDIS_URL"):
         assert "cmdstat_brpop" in redis.from_url(broker).info("commandstats")
