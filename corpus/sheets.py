@@ -4,8 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -13,16 +12,26 @@ from itertools import chain, islice
 from pathlib import PurePath
 
 from corpus.text import decode
+from corpus.workbooks import is_workbook, read_tabs
 from labs.errors import InputError
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 MAX_BYTES = 50 * 2**20
-MAX_UNPACKED_BYTES = 500 * 2**20
+MAX_COLUMNS = 300  # where all of them are read
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
 
-Lines = Iterator[tuple[int, list[str]]]
+TOTAL = re.compile(
+    r"(grand |sub)?(totals?|sum|mean|average|somme|moyenne|summe|gesamt|mittelwert) ?:?", re.I
+)
+_FIGURE = re.compile(r"[-+\d.,:%' ]*")
+_ERROR = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|#+)")
+_ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)")  # Excel's form from twelve digits on
+_PLAIN = {0x2018: "'", 0x2019: "'", 0x2010: "-", 0x2011: "-", 0x2013: "-"}
+_PLAIN |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
+
+Line = tuple[int, list[str]]
+Lines = Iterator[Line]
 
 
 @dataclass(frozen=True)
@@ -38,14 +47,29 @@ class Columns:
     others: dict[str, list[str]]  # by heading
 
 
+@dataclass(frozen=True)
+class _Header:
+    tab: str
+    named: set[str]  # the wanted columns
+    cells: list[str]
+    line: int
+    below: Lines
+    filled: bool  # whether anything stands below it
+
+
 def tidy(text: str) -> str:
     """One spelling of the same text: composed accents, single spaces, nothing invisible."""
-    visible = re.sub("[\x00\u200b\u200e\u200f\ufeff]", "", text)
+    visible = re.sub("[\x00\x1a\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]", "", text)
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
+def plain(text: str) -> str:
+    """Tidy, and with the keyboard's own apostrophes, hyphens and letters."""
+    return tidy(text).translate(_PLAIN)
+
+
 def letters(heading: str) -> str:
-    return re.sub(r"[\W_]", "", tidy(heading).casefold())
+    return re.sub(r"[\W_]", "", plain(heading).casefold())
 
 
 def read_sheet(
@@ -53,9 +77,9 @@ def read_sheet(
 ) -> list[Row]:
     """The rows below the header. `columns` gives each wanted column's other headings."""
     with naming(name):
-        _, places, body = _table(data, name, columns, set(required))
+        _, places, body = _table(data, columns, set(required))
         rows = (
-            Row(line, {column: tidy(cells[place]) for column, place in places.items()})
+            Row(line, {column: tidy(_at(cells, place)) for column, place in places.items()})
             for line, cells in body
         )
         return [row for row in rows if any(row.cells.values())]
@@ -66,12 +90,17 @@ def read_columns(
 ) -> Columns:
     """As `read_sheet`, but by column, and with the columns that were not asked for too."""
     with naming(name):
-        header, places, body = _table(data, name, columns, set(required))
-        rows, tidied = list(body), cache(tidy)
-        whole = [[tidied(cells[place]) for _, cells in rows] for place in range(len(header))]
+        header, places, rows = _table(data, columns, set(required))
+        headed = {place: text for place, text in enumerate(map(tidy, header)) if text}
+        if len(headed) > MAX_COLUMNS:
+            raise InputError(f"it has more than {MAX_COLUMNS} columns: delete those not needed")
+        if len(headed) * len(rows) > 20 * sum(len(cells) for _, cells in rows) + 10**4:
+            raise InputError("the rows are far shorter than the header")
+        tidied = cache(tidy)
+        whole = {place: [tidied(_at(cells, place)) for _, cells in rows] for place in headed}
         others: dict[str, list[str]] = {}
-        for place, heading in enumerate(map(tidy, header)):
-            if heading and place not in places.values():
+        for place, heading in headed.items():
+            if place not in places.values():
                 if heading in others:
                     raise InputError(f"two columns are headed '{heading}': rename one")
                 others[heading] = whole[place]
@@ -88,42 +117,115 @@ def naming(name: str) -> Iterator[None]:
         raise InputError(f"{PurePath(name).name}: {error}") from None
 
 
+def _at(cells: list[str], place: int) -> str:
+    return cells[place] if place < len(cells) else ""
+
+
 def _table(
-    data: bytes, name: str, columns: Mapping[str, Sequence[str]], required: set[str]
-) -> tuple[list[str], dict[str, int], Lines]:
-    """The header, the wanted columns' places in it, and the lines below."""
+    data: bytes, columns: Mapping[str, Sequence[str]], required: set[str]
+) -> tuple[list[str], dict[str, int], list[Line]]:
+    """The header, the wanted columns' places in it, and the rows below."""
     if len(data) > MAX_BYTES:
         raise InputError(f"a sheet may hold {MAX_BYTES >> 20} MB at most")
-    suffix = PurePath(name).suffix.lower()
     wanted = {letters(h): column for column, others in columns.items() for h in (column, *others)}
-    # The header is the line, under any separator or on any tab, that names the most columns.
-    best: tuple[int, list[tuple[int, list[str]]], Lines] | None = None
-    for lines in _workbook(data, suffix) if suffix in WORKBOOKS else _readings(data):
-        top = list(islice(lines, HEADER_WITHIN))
-        for index, (_, cells) in enumerate(top):
-            named = {wanted[key] for key in map(letters, cells) if key in wanted}
-            if named >= required and (best is None or len(named) > best[0]):
-                best = (len(named), top[index:], lines)
-    if best is None:
+    key = cache(letters)
+
+    def names(cells: list[str]) -> set[str]:
+        named = {wanted[found] for found in map(key, set(cells)) if found in wanted}
+        return named if named >= required else set()
+
+    found = [header for tab, lines in _readings(data) if (header := _header(tab, lines, names))]
+    if not found:
         needed = " and ".join(f"'{column}'" for column in columns if column in required)
         raise InputError(f"no header was found: it needs a column {needed}")
-    _, ((_, header), *below), rest = best
-    places = _places(header, wanted)
-    return header, places, _body(chain(below, rest), header, set(places.values()))
+    best = max(
+        found, key=lambda header: (len(header.named) > 1 and header.filled, len(header.named))
+    )
+    for other in found:
+        if other.tab != best.tab and other.filled and _alike(other.named, best.named):
+            raise InputError(
+                f"the tabs '{best.tab}' and '{other.tab}' both hold such a table: "
+                "put the rows on one tab, and hide or delete the other"
+            )
+    places = _places(best.cells, wanted)
+    rows = list(_body(best, places, names))
+    _drop_totals(rows, [places[column] for column in required])
+    return best.cells, places, rows
 
 
-def _body(lines: Lines, header: list[str], wanted: set[int]) -> Lines:
-    for line, cells in lines:
+def _alike(named: set[str], best: set[str]) -> bool:
+    """Whether a line could head the same kind of table as the best one."""
+    return len(named) > 1 and (len(named) >= len(best) or len(named & best) > len(best) / 2)
+
+
+def _header(tab: str, lines: Lines, names: Callable[[list[str]], set[str]]) -> _Header | None:
+    """The line that names the most columns, unless it heads a second table."""
+    top = [line for line in islice(lines, HEADER_WITHIN + 1) if "".join(line[1]).strip()]
+    named = [names(cells) for _, cells in top]
+    if not any(named):
+        return None
+    best = named.index(max(named, key=len))
+    at = next((at for at in range(best - 1) if _alike(named[at], named[best])), best)
+    line, cells = top[at]
+    return _Header(tab, named[at], cells, line, chain(top[at + 1 :], lines), at + 1 < len(top))
+
+
+def _body(header: _Header, places: dict[str, int], names: Callable[[list[str]], set[str]]) -> Lines:
+    wanted, width = set(places.values()), len(header.cells)
+    headings = {tidy(header.cells[place]).casefold() for place in wanted}
+    spelt = _spelt(header.cells)
+    for line, cells in header.below:
         joined = "".join(cells)
         for place, cell in enumerate(cells if "\n" in joined else ()):
             # A comment may run over lines, but not over lines that look like rows.
             after = cell.strip().partition("\n")[2]
-            if after and (place in wanted or max(map(after.count, SEPARATORS)) >= len(header) - 1):
+            if after and (place in wanted or max(map(after.count, SEPARATORS)) >= width - 1):
                 raise InputError(f"line {line} has a line break in a cell, or a quote left open")
-        if any(cell.strip() for cell in cells[len(header) :]):
+        if not joined.strip() or cells == header.cells:
+            continue
+        if (
+            not headings.isdisjoint(map(str.casefold, map(str.strip, cells)))
+            and len(names(cells)) > 1
+        ):
+            if _spelt(cells) == spelt:
+                continue
+            raise InputError(
+                f"line {line} is another header than line {header.line}: put all rows under one"
+            )
+        if any(cell.strip() for cell in cells[width:]):
             raise InputError(f"line {line} has more cells than the header: quote its separators")
-        if joined.strip() and cells != header:
-            yield line, cells + [""] * (len(header) - len(cells))
+        for column, place in places.items() if "#" in joined or "E+" in joined else ():
+            _check_intact(_at(cells, place).strip(), f"line {line}: the {column}")
+        yield line, cells
+
+
+def _spelt(headings: list[str]) -> str:
+    return ",".join(map(letters, headings)).rstrip(",")
+
+
+def _check_intact(cell: str, where: str) -> None:
+    if _ERROR.fullmatch(cell):
+        raise InputError(f"{where} is the spreadsheet's error {cell}: correct or empty it")
+    if _ROUNDED.fullmatch(cell):
+        raise InputError(
+            f"{where} is {cell}, a long number that a spreadsheet has rounded: "
+            "format the column as text, and enter it again"
+        )
+
+
+def _drop_totals(rows: list[Line], keys: list[int]) -> None:
+    """Last rows with a word such as "Total", which names no other row, and figures alone."""
+    for _ in range(min(len(rows), 5)):
+        cells = list(map(tidy, rows[-1][1]))
+        words = [cell for cell in cells if not _FIGURE.fullmatch(cell)]
+        if len(words) != 1 or not TOTAL.fullmatch(word := words[0]):
+            return
+        place = cells.index(word)
+        if any(_at(cells, key) not in ("", word) for key in keys):
+            return
+        if any(tidy(_at(above, place)) == word for _, above in rows[:-1]):
+            return
+        rows.pop()
 
 
 def _places(header: list[str], wanted: Mapping[str, str]) -> dict[str, int]:
@@ -140,10 +242,12 @@ def _places(header: list[str], wanted: Mapping[str, str]) -> dict[str, int]:
     return places
 
 
-def _readings(data: bytes) -> Iterator[Lines]:
+def _readings(data: bytes) -> list[tuple[str, Lines]]:
+    """A workbook's tabs, each with its name, or a text under each separator."""
+    if is_workbook(data):
+        return [(name, iter(rows)) for name, rows in read_tabs(data).items()]
     text = decode(data)
-    for separator in SEPARATORS:
-        yield _lines(text, separator)
+    return [("", _lines(text, separator)) for separator in SEPARATORS]
 
 
 def _lines(text: str, separator: str) -> Lines:
@@ -155,28 +259,3 @@ def _lines(text: str, separator: str) -> Lines:
             line = reader.line_num + 1
     except csv.Error:
         raise InputError(f"line {line} has a cell that never ends: close its quote") from None
-
-
-def _workbook(data: bytes, suffix: str) -> Iterator[Lines]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if zipfile.is_zipfile(io.BytesIO(data)):
-            members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-                raise InputError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB")
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in workbook.sheet_names:
-            tab = workbook.get_sheet_by_name(name, load_merged_cells=suffix != ".ods")
-            grid = [list(map(_text, row)) for row in tab.to_python(skip_empty_area=False)]
-            # A cell merged down several rows holds its value for each of them.
-            for (top, left), (bottom, _) in tab.merged_cell_ranges or ():
-                for row in grid[top + 1 : bottom + 1]:
-                    row[left : left + 1] = grid[top][left : left + 1]
-            yield enumerate(grid, 1)
-    except (CalamineError, zipfile.BadZipFile):
-        raise InputError("the workbook is damaged or locked: save it again, or as CSV") from None
-
-
-def _text(value: object) -> str:
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

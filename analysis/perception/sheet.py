@@ -8,8 +8,9 @@ from os.path import commonprefix
 import numpy as np
 import pandas as pd
 
+from analysis.perception.cells import DONT_KNOW, as_numbers, as_words, decimal_marks, word_key
 from analysis.perception.ratings import Kind, Question, Ratings
-from corpus.sheets import letters, naming, read_columns
+from corpus.sheets import TOTAL, letters, naming, read_columns
 from labs.errors import InputError
 
 COLUMNS = {
@@ -33,10 +34,9 @@ COLUMNS = {
     "gender": ("sex",),
 }
 MOST_LABELS, MOST_SCALES, MOST_VOTES = 60, 100, 2_000_000
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "\u2013", "\u2014", "."}
-_DONT_KNOW = {"dontknow", "idontknow", "donotknow", "idonotknow", "dk", "notsure", "unsure"}
+_CODES = ("rater", "stimulus", "actor")
 _POINTS: dict[Kind, range] = {"multiple": range(2), "agreement": range(1, 6)}
-_TICKS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+_TALLY = re.compile(r"n|((n|total|number of)[\W_]*)?(votes|raters|ratings|count)", re.I)
 _BOOKKEEPING = re.compile(
     r"(^|[\W_])(id|rt|time|timestamp|trial|order|position|index|block|duration)($|[\W_])"
 )
@@ -55,36 +55,12 @@ def read_ratings(data: bytes, name: str, scales: Sequence[str] = ()) -> Sheet:
     with naming(name):
         if not found.lines:
             raise InputError("there are no ratings below the header")
-        known = {column: _cells(cells, found.lines) for column, cells in found.wanted.items()}
-        others = {heading: _cells(cells, found.lines) for heading, cells in found.others.items()}
+        known = {
+            column: as_words(cells, found.lines, column in _CODES)
+            for column, cells in found.wanted.items()
+        }
+        others = {heading: as_words(cells, found.lines) for heading, cells in found.others.items()}
         return _sheet(known, others, scales)
-
-
-def _cells(cells: list[str], lines: list[int]) -> pd.Series:
-    """With NaN for what is missing, and one spelling, the commonest, for each word."""
-    column = pd.Series(cells, lines, dtype=object)
-    spelling: dict[str, str | None] = dict.fromkeys(_MISSING)
-    return column.map(
-        {t: spelling.setdefault(t.casefold(), t) for t in column.value_counts().index}
-    )
-
-
-def _numbers(heading: str, cells: pd.Series, wanted: bool = False) -> pd.Series | None:
-    """None for a column of words. "Don't know" is a missing number."""
-    texts = pd.Series(
-        [text for text in cells.dropna().unique() if letters(text) not in _DONT_KNOW], dtype=object
-    )
-    plain = [_TICKS.get(t.casefold(), t).replace(",", ".").replace("\u2212", "-") for t in texts]
-    values = pd.to_numeric(pd.Series(plain, dtype=object), errors="coerce").astype(float)
-    wrong = cells.isin(texts[~np.isfinite(values)])
-    if not wanted and (texts.empty or wrong.sum() > cells.notna().sum() / 2):
-        return None
-    if wrong.any():
-        line = int(wrong.index[wrong][0])
-        raise InputError(
-            f"line {line}: '{cells[line]}' under '{heading}' is no number: correct or empty it"
-        )
-    return cells.map(dict(zip(texts, values, strict=True))).astype(float)
 
 
 def _frame(known: dict[str, pd.Series]) -> pd.DataFrame:
@@ -123,12 +99,12 @@ def _check_options(options: list[str], intended: list[str]) -> None:
 
 def _chosen(frame: pd.DataFrame, intended: list[str]) -> Question:
     """From a column of words, in which ";" or "|" or "," separates several."""
-    spelling = {name.casefold(): name for name in intended}
+    spelling = {word_key(name): name for name in intended}
     cells, parts = frame["response"], dict[str, list[str]]()
     for text in cells.value_counts().index:
-        words = [text] if text.casefold() in spelling else re.split(r"\s*[;|,]\s*", text)
-        named = (word for word in words if word and letters(word) not in _DONT_KNOW)
-        parts[text] = [spelling.setdefault(word.casefold(), word) for word in named]
+        words = [text] if word_key(text) in spelling else re.split(r"\s*[;|,]\s*", text)
+        named = (word for word in words if word and letters(word) not in DONT_KNOW)
+        parts[text] = [spelling.setdefault(word_key(word), word) for word in named]
     given = sorted({word for words in parts.values() for word in words})
     _check_options(given, intended)
     options = [*intended, *(word for word in given if word not in intended)]
@@ -157,8 +133,22 @@ def _emotion_columns(headings: list[str], intended: list[str]) -> dict[str, str]
     return found if len(found) > 1 else {}
 
 
-def _counted(frame: pd.DataFrame, counts: pd.DataFrame, intended: list[str]) -> Sheet:
+def _counted(
+    frame: pd.DataFrame, counts: pd.DataFrame, emotions: dict[str, str], intended: list[str]
+) -> Sheet:
+    """`emotions` names them by heading. Other columns are further answers, or totals."""
+    if len(totals := frame.index[frame["clip"].str.fullmatch(TOTAL)]):
+        raise InputError(f"line {totals[0]} holds totals: delete it")
     counts = counts.fillna(0)
+    further = [heading for heading in counts.columns if heading not in emotions]
+    counts = counts.drop(columns=[h for h in further if TOTAL.fullmatch(h) or _TALLY.fullmatch(h)])
+    summed = counts.sum(axis=1)
+    sums = [h for h in further if h in counts and (2 * counts[h] == summed).all()]
+    further = [heading for heading in further if heading in counts and heading not in sums]
+    counts = counts.drop(columns=sums).rename(columns=emotions)
+    if len(twice := counts.columns[counts.columns.duplicated()]):
+        raise InputError(f"two columns count the votes for '{twice[0]}': delete one")
+    counts = counts[sorted(counts.columns)]
     if ((counts < 0) | (counts % 1 != 0)).any(axis=None) or counts.to_numpy().sum() > MOST_VOTES:
         raise InputError(
             f"without a column 'rater', it must hold counts of votes, {MOST_VOTES:,} at most"
@@ -169,10 +159,12 @@ def _counted(frame: pd.DataFrame, counts: pd.DataFrame, intended: list[str]) -> 
         response=counts.columns[cell % counts.shape[1]]
     )
     label = Question("Emotion", "single", dict.fromkeys(counts.columns, "response"))
-    remark = (
+    remarks = [
         "The sheet held counts of votes, so intervals cannot allow for differences between raters."
-    )
-    return Sheet(Ratings(frame.reset_index(drop=True), label), pd.DataFrame(), [remark])
+    ]
+    if further:
+        remarks.append(f"Columns that were taken for votes too: {', '.join(further)}.")
+    return Sheet(Ratings(frame.reset_index(drop=True), label), pd.DataFrame(), remarks)
 
 
 def _describes(values: pd.Series, owner: pd.Series) -> bool:
@@ -195,9 +187,10 @@ def _sheet(
     frame = _frame(known)
     intended = sorted(frame["intended"].dropna().unique()) if "intended" in frame else []
     _check_options([], intended)
+    marks = decimal_marks([*others.values(), *(known[c] for c in known if c == "response")])
     if "response" in frame and not frame["response"].isin(intended).any():
         # Numbers under "response" are answers on a scale.
-        if _numbers("response", frame["response"]) is not None:
+        if as_numbers("response", frame["response"], marks) is not None:
             others = {"response": frame.pop("response"), **others}
     elif "response" not in frame and intended:
         names = {name.casefold() for name in intended}
@@ -216,13 +209,13 @@ def _sheet(
     for heading, cells in others.items():
         named_one = letters(heading) in wanted or heading in emotions.values()
         if named_one or not (scales or _BOOKKEEPING.search(heading.casefold())):
-            values = _numbers(heading, cells, named_one)
+            values = as_numbers(heading, cells, marks, named_one, counts="rater" not in frame)
             owners = (frame[column] for column in ("clip", "rater") if column in frame)
             if values is not None and (named_one or not any(_describes(values, o) for o in owners)):
                 numbers[heading] = values
     if "rater" not in frame and emotions:
         options = {heading: emotion for emotion, heading in emotions.items()}
-        return _counted(frame, pd.DataFrame(numbers).rename(columns=options), intended)
+        return _counted(frame, pd.DataFrame(numbers), options, intended)
     if "rater" not in frame:
         raise InputError(
             "it needs a column 'rater', or a column of vote counts for each intended emotion"

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from corpus.labels.paths import archive_suffix
+from corpus.labels.paths import MAX_PATH, archive_suffix
 from labs.errors import InputError
 
 MAX_FILES = 500_000
@@ -22,7 +22,8 @@ MAX_NESTING = 2  # an archive in an archive
 MAX_EXPANSION = 200  # BVH shrinks 4 to 10 times
 FREE_EXPANSION = 256 * 2**20  # what any archive may unpack to, however small it is
 
-# RuntimeError is zipfile's word for a password and for a method that it lacks.
+# RuntimeError is zipfile's word for a password and for a method that it lacks. A ValueError or
+# OverflowError comes of a name, size or offset that cannot be.
 _DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -31,7 +32,8 @@ _DAMAGE = (
     EOFError,
     OSError,
     RuntimeError,
-    UnicodeError,
+    ValueError,
+    OverflowError,
 )
 _DAMAGED = "the archive is damaged, cut short or has a password"
 
@@ -62,6 +64,9 @@ class _Walk:
         if any(part.startswith((".", "~$")) or part == "__MACOSX" for part in parts):
             return
         name, is_archive = "/".join(parts), archive_suffix(name)
+        if len(name) > MAX_PATH:
+            yield Source(name[:MAX_PATH], error=f"its path is longer than {MAX_PATH:,} characters")
+            return
         if not is_archive and not self._wanted(name):
             yield Source(name)
             return
@@ -107,7 +112,7 @@ def _zip_name(member: zipfile.ZipInfo) -> str:
 def _zip_members(stream: IO[bytes]) -> Iterator[Entry]:
     with zipfile.ZipFile(stream) as archive:
         for member in archive.infolist():
-            if not member.is_dir():
+            if not member.filename.endswith("/"):  # `is_dir` fails on an empty name.
                 yield _zip_name(member), member.file_size, partial(archive.open, member)
 
 

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from corpus.sheets import tidy
+from corpus.numerals import unpadded
+from corpus.sheets import plain
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
+MAX_PATH = 1024  # characters
 
 Parts = tuple[str, ...]
 
@@ -24,8 +26,8 @@ def spellings(name: str) -> list[str]:
 
 
 def _parts(path: str) -> Parts:
-    parts = tidy(path).casefold().replace("\\", "/").split("/")
-    return tuple(part.strip() for part in parts if part not in ("", "."))
+    *folders, file = plain(path).casefold().replace("\\", "/").split("/")
+    return tuple(part.strip() for part in (*folders, unpadded(file)) if part not in ("", "."))
 
 
 class FileIndex:
@@ -45,7 +47,7 @@ class FileIndex:
 
     def find(self, path: str) -> tuple[list[str], int]:
         """The files that fit `path` best, and how many of its folders they lack."""
-        parts = _parts(path)
+        parts = _parts(path) if len(path) <= MAX_PATH else ()
         if found := self._whole.get(parts) or self._tails.get(parts):
             exact = {path} & found or {name for name in found if path in spellings(name)}
             return sorted(exact or found), 0

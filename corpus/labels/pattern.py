@@ -1,5 +1,6 @@
 """Labels from the files' paths."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from labs.errors import InputError
 
 MAX_LENGTH = 200
 MAX_WILDCARDS = 8
+_MAX_STEPS = 3_000_000  # of matching one path: about 20 ms
 _TOKEN = re.compile(r"(\{[^{}]*\}|\*\*/|\*+)")
 _GLASGOW_EMOTIONS = {"an": "angry", "ha": "happy", "nu": "neutral", "sa": "sad"}
 
@@ -40,9 +42,36 @@ PRESETS = {
 }
 
 
+def _pieces(pattern: str) -> list[str]:
+    """Text, and between each two a label or a star."""
+    return _TOKEN.split(pattern.replace("\\", "/").removeprefix("./").lstrip("/"))
+
+
+def _bounded(pattern: str) -> Callable[[str], str]:
+    """Gives the end of a path that the pattern can reach, if it can be matched in good time.
+
+    Matching tries each choice among the places at which a label or star could end.
+    """
+    pieces = _pieces(pattern)
+    ends = [text for text in pieces[2::2] if text[:1] not in ("", "/")]
+    stops = re.compile(f"(?={'|'.join(map(re.escape, ends)) or '(?!)'})", re.IGNORECASE)
+    free, depth = pieces.count("**/"), "".join(pieces).count("/") + 1
+
+    def reach(path: str) -> str:
+        folders = path.split("/")
+        tail = path if free else "/".join(folders[-depth:])
+        ways = math.comb(len(folders) + free, free + 1) if free else 1
+        places = len(stops.findall(tail))
+        if ways * math.comb(places, min(len(ends), places // 2)) * len(tail) > _MAX_STEPS:
+            raise InputError("the pattern could split it in too many ways: use fewer stars")
+        return tail
+
+    return reach
+
+
 def _compile(pattern: str, lazy: str) -> re.Pattern[str]:
     """It matches the end of a path, so that folders above the corpus do not matter."""
-    pieces = _TOKEN.split(pattern.replace("\\", "/").removeprefix("./").lstrip("/"))
+    pieces = _pieces(pattern)
     if len(pieces) // 2 > MAX_WILDCARDS:
         raise InputError(f"a pattern may have {MAX_WILDCARDS} labels and stars at most")
     expression, seen = "", set()
@@ -75,10 +104,11 @@ def from_pattern(pattern: str, names: Iterable[str]) -> Labelling:
         raise InputError(f"a pattern may have {MAX_LENGTH} characters at most")
     preset = PRESETS.get(pattern.strip().lower(), Preset(pattern.strip()))
     shortest, longest = _compile(preset.pattern, "?"), _compile(preset.pattern, "")
-    result, names = Labelling(), sorted(names)
+    result, names, reach = Labelling(), sorted(names), _bounded(preset.pattern)
 
     def read(path: str) -> Labels | None:
-        one, other = shortest.search(path), longest.search(path)
+        one = shortest.search(path := reach(path))
+        other = one and longest.search(path)
         return preset.refine(_labels(one, other), path.split("/")[-1]) if one and other else None
 
     for name in names:

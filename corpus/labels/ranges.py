@@ -9,7 +9,7 @@ from django.db import transaction
 from corpus.labels import times
 from corpus.labels.paths import FileIndex
 from corpus.labels.sheet import FILE_COLUMN
-from corpus.labels.values import FIELDS, clean
+from corpus.labels.values import FIELDS, from_row
 from corpus.labels.vocabulary import relabel
 from corpus.models import Corpus, Recording, Segment
 from corpus.segments import Cut, check_motion, frames_of, set_segments
@@ -112,7 +112,7 @@ def _cut(row: Row, recording: Recording, marks: set[str]) -> Cut:
             raise InputError(
                 f"its columns put the {edge} at {min(values):g} s and at {max(values):g} s"
             )
-    return Cut(starts[0], ends[0], clean(row.cells))
+    return Cut(starts[0], ends[0], from_row(row))
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from corpus.labels.paths import FileIndex
-from corpus.labels.values import FIELDS, Labelling, Labels, agree, clean
+from corpus.labels.values import FIELDS, Labelling, Labels, agree, from_row
 from corpus.sheets import read_sheet
 from labs.errors import InputError
 
@@ -81,7 +81,7 @@ def _claims(data: bytes, sheet: str, digests: Mapping[str, str], alone: bool) ->
     recur = {name.rpartition("/")[2] for name in own} & {name.rpartition("/")[2] for name in rest}
     for row in rows:
         try:
-            labels = clean(row.cells)
+            labels = from_row(row)
         except InputError as error:
             raise InputError(f"{sheet}, line {row.line}: {error}") from None
         path = row.cells["file"]

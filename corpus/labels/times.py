@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from corpus import numerals
 from labs.errors import InputError
 
 SECONDS, MILLISECONDS, FRAMES = "seconds", "milliseconds", "frames"
@@ -16,9 +17,6 @@ UNITS = {
 # A workbook's time cell may come with the day on which its calendar starts.
 _CLOCK = re.compile(r"(?:(?:1899|1900|1904)-\d\d-\d\d )?(?:(\d+):)?(\d+):(\d\d?(?:[.,]\d+)?)")
 _NUMBER = re.compile(r"\+?([\d.,'\u2019 ]*\d[.,]?(?:e[-+]?\d\d?)?) ?([a-z]*)")
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'\u2019 ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
-_PLAIN = re.compile(r"\d*[.,]?\d*(?:e[-+]?\d+)?")
-_EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # 1,500 is a decimal in Paris, and not in London
 _LONGEST = 40
 
 
@@ -28,9 +26,8 @@ def _typed(text: str) -> str:
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """Which of point and comma a sheet uses where they can only be decimal marks."""
-    numbers = (match[1] for cell in cells if (match := _NUMBER.fullmatch(_typed(cell))))
-    sure = (n for n in numbers if _PLAIN.fullmatch(n) and not _EITHER.fullmatch(n))
-    return {mark for number in sure for mark in ".," if mark in number}
+    found = (_NUMBER.fullmatch(_typed(cell)) for cell in cells)
+    return numerals.decimal_marks(match[1] for match in found if match)
 
 
 def seconds(text: str, unit: str, rate: float, duration: float, marks: set[str]) -> float:
@@ -65,7 +62,7 @@ def _clock(clock: re.Match[str], unit: str, duration: float) -> float:
 
 
 def _number(text: str, unit: str, limit: float, marks: set[str]) -> float:
-    if either := _EITHER.fullmatch(text):
+    if either := numerals.EITHER.fullmatch(text):
         large = int(text.replace(either[1], ""))
         if unit == FRAMES or (marks and either[1] not in marks):
             return large
@@ -74,11 +71,8 @@ def _number(text: str, unit: str, limit: float, marks: set[str]) -> float:
                 f"'{text}' could be {large} or {large / 1000:g} {unit}: "
                 f"write {large}, or {text}0 for the smaller"
             )
-    elif grouped := _GROUPED.fullmatch(text):
-        return float(text.replace(grouped[1], "").replace(",", "."))
-    if not _PLAIN.fullmatch(text):
+    if (value := numerals.number(text)) is None:
         raise InputError(f"'{text}' is no time: write it as 83.5, 1:23.5 or 0:01:23.5")
-    value = float(text.replace(",", "."))
     if unit == FRAMES and not value.is_integer():
         raise InputError(f"'{text}' is not a whole number, but its column is headed as frames")
     return value

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from corpus.sheets import tidy
+from corpus.numerals import unpadded
+from corpus.sheets import Row, plain
 from labs.errors import InputError
 
 # Each label, and the other headings that its column may have.
@@ -17,6 +18,11 @@ FIELDS = {
 }
 MAX_LENGTH = 100
 _BLANKS = {"-", "?", "n/a", "#n/a", "null", "nan"}
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{4}"
+    r"|\d\d?(-|\. )(jan|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])",
+    re.I,
+)
 
 Labels = dict[str, str]
 
@@ -34,18 +40,26 @@ def clean(raw: Mapping[str, str]) -> Labels:
     """The labels that are given, each in one spelling. Only an actor's name keeps its capitals."""
     labels = {}
     for name in FIELDS:
-        value = tidy(raw.get(name, ""))
+        value = plain(raw.get(name, ""))
         if name != "actor":
-            value = value.lower()
+            value = value.lower().removesuffix(".")
         # "NA" is how R writes an empty cell, but it may be an actor's initials.
         if not value or value.lower() in _BLANKS or (value == "na" and name != "actor"):
             continue
         if len(value) > MAX_LENGTH:
             raise InputError(f"the {name} is longer than {MAX_LENGTH} characters")
-        # A spreadsheet saves 001 as 1, and pandas as 1.0.
-        number = re.fullmatch(r"0*([0-9]+)(?:[.,]0+)?", value)
-        labels[name] = number[1] if number else value
+        labels[name] = unpadded(value)
     return labels
+
+
+def from_row(row: Row) -> Labels:
+    for name in ("actor", "take"):
+        if _DATE.fullmatch(value := row.cells.get(name, "")):
+            raise InputError(
+                f"the {name} is the date {value}, which a spreadsheet makes of codes such as 1-2: "
+                "format the column as text, and enter it again"
+            )
+    return clean(row.cells)
 
 
 def agree(one: Labels, other: Labels) -> bool:

@@ -2,7 +2,6 @@
 
 import csv
 import math
-import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
@@ -15,11 +14,10 @@ from corpus.motion.capture import Floats, whole_rate
 from corpus.motion.formats.scanning import cut_short, lines
 from corpus.motion.limits import MAX_FRAMES, check_count
 from corpus.motion.model import MotionError, Note
+from corpus.numerals import number
 
 Row = tuple[int, list[str]]  # with its line
 
-# Thousands marks, where they cannot be a decimal mark: 1,234,567 or 1 234,5 but not 1,234.
-_GROUPED = re.compile(r"-?\d{1,3}([,. '\xa0\u202f])\d{3}(?:(?:\1\d{3})+|(?:\1\d{3})*(?!\1)[,.]\d+)")
 _MISSING = {"", "na", "n/a", "#n/a", "null", "none", "-", "?"}
 
 
@@ -41,17 +39,19 @@ def split(data: bytes, delimiter: str) -> Iterator[Row]:
         raise MotionError(f"line {reader.line_num}: a quotation mark is never closed") from None
 
 
+def dense(rows: Iterable[Row], width: int) -> Iterator[Row]:
+    """The rows, while filling them out to `width` costs about as much as reading them."""
+    allowance = 10**6
+    for row in rows:
+        if (allowance := allowance + 20 * len(row[1]) - width) < 0:
+            raise MotionError(f"line {row[0]}: the rows are far shorter than the header")
+        yield row
+
+
 def value(cell: str) -> float | None:
     """NaN for a missing value, and None for text."""
-    cell = cell.strip().lstrip("'").replace("\N{MINUS SIGN}", "-")
-    if cell.lower() in _MISSING or ".#" in cell:
-        return math.nan
-    if grouped := _GROUPED.fullmatch(cell):
-        cell = cell.replace(grouped[1], "")
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return None
+    cell = cell.strip().lstrip("'")
+    return math.nan if cell.lower() in _MISSING or ".#" in cell else number(cell)
 
 
 def numbers(
@@ -66,13 +66,10 @@ def numbers(
     Rows without a number, such as units or a header given again, are skipped.
     """
     values, times, numbered = array("f"), array("d"), array("q")
-    pick, given = itemgetter(*columns), 0
+    pick = itemgetter(*columns)
     cut = 0  # a line that stops short, which only the last may
     comma = point = 0  # the first line with each decimal mark
-    for line, row in rows:
-        given += len(row)
-        if len(values) > 20 * given + 10**6:
-            raise MotionError(f"line {line}: the rows are far shorter than the header")
+    for line, row in dense(rows, width):
         if len(row) > width and any(map(str.strip, row[width:])):
             raise MotionError(f"line {line}: the row has more cells than the header")
         if cut:
@@ -108,8 +105,19 @@ def numbers(
         if most:
             check_count(len(times), most, "frames")
     table = np.frombuffer(values, np.float32).reshape(len(times), len(columns))
+    _check_thousands(table)
     notes = [cut_short(cut)] if cut else []
     return Table(table, np.frombuffer(times, np.float64), np.frombuffer(numbered, np.int64), notes)
+
+
+def _check_thousands(table: Floats) -> None:
+    """Whole millimetres such as 950 and 1,050 would come out as 950 and 1.05."""
+    sizes = abs(table[:: len(table) // 100 + 1].astype(np.float64))
+    parted, sizes = sizes[sizes % 1 > 0], sizes[sizes >= 0]
+    if not len(parted) or not 1 < parted.min() <= parted.max() < 100 <= sizes.max() < 1000:
+        return
+    if (abs(parted - parted.round(2)) > 5e-4).any() or parted.max() < 10:
+        raise MotionError("the numbers seem to have thousands marks: save them without")
 
 
 def _time(cell: str) -> float:

@@ -1,6 +1,7 @@
 """CSV of positions: a column for each coordinate of each joint, or a row for each joint."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, islice, zip_longest
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.motion.capture import METRES, Capture, points
-from corpus.motion.formats.cells import Row, Table, evenly, numbers, split, value
+from corpus.motion.formats.cells import Row, Table, dense, evenly, numbers, split, value
 from corpus.motion.formats.scanning import narrow
 from corpus.motion.limits import MAX_HEADER_BYTES, MAX_JOINTS, check_count
 from corpus.motion.model import MotionError, Note
@@ -43,6 +44,7 @@ _JOINT_COLUMNS = {"joint", "jointname", "marker", "name", "landmark", "keypoint"
 class _Header:
     delimiter: str
     line: int
+    cells: list[str]
     keys: list[str]  # each column's name, in letters only
     above: list[list[str]]
     columns: dict[str, list[int]]  # of each point's X, Y and Z; one nameless point in a long table
@@ -64,6 +66,7 @@ def read(data: bytes) -> Capture:
     check_count(len(header.columns), MAX_JOINTS, "joints")
     rows = dropwhile(lambda row: row[0] <= header.line, split(data, header.delimiter))
     keys, columns = header.keys, [column for own in header.columns.values() for column in own]
+    _check_distinct(header, columns)
     timed = next((i for i, key in enumerate(keys) if _CLOCK.fullmatch(key)), None)
     counted = next((i for i, key in enumerate(keys) if key.startswith("frame")), None)
     stated = _stated_rate(header.above)
@@ -84,6 +87,19 @@ def read(data: bytes) -> Capture:
     values, rate, resampled = evenly(values, times, numbered)
     positions = values.reshape(-1, len(names), 3)
     return points(names, positions, rate, unit=header.unit, up=1, notes=notes + resampled)
+
+
+def _check_distinct(header: _Header, columns: list[int]) -> None:
+    counts = Counter(header.cells)
+    for cell in (header.cells[column] for column in columns):
+        # Under a row of names, X, Y and Z recur by design.
+        if counts[cell] > 1 and (
+            "" in header.columns or not _AXIS_ALONE.fullmatch(_UNIT.sub("", cell))
+        ):
+            first, second = [i + 1 for i, other in enumerate(header.cells) if other == cell][:2]
+            raise MotionError(
+                f"columns {first} and {second} have the same heading, as for two people: keep one"
+            )
 
 
 def _sections(data: bytes) -> list[re.Match[bytes]]:
@@ -117,7 +133,7 @@ def _find_header(data: bytes) -> _Header | None:
                 if not long:
                     columns.pop("", None)
                 if long or len(columns) >= _LEAST_POINTS:
-                    return _Header(delimiter, line, keys, above, columns, unit)
+                    return _Header(delimiter, line, cells, keys, above, columns, unit)
                 above.append(cells)
         except MotionError:
             continue
@@ -205,14 +221,14 @@ def _by_joint(rows: Iterator[Row], header: _Header, clock: int | None) -> tuple[
 
     def indexed(row: Row) -> Row:
         line, cells = row[0], row[1] + [""] * (len(header.keys) - len(row[1]))
-        if value(cells[clock]) is not None:
+        if value(cells[clock]) is not None or value(cells[header.columns[""][0]]) is not None:
             cells[label] = str(names.setdefault(cells[label].strip(), len(names)))
             check_count(len(names), MAX_JOINTS, "joints")
         return line, cells
 
     columns = [*header.columns[""], label]
     values, times, numbered, notes = numbers(
-        map(indexed, rows), columns, clock, len(header.keys), None
+        map(indexed, dense(rows, len(header.keys))), columns, clock, len(header.keys), None
     )
     moments, first, frames = np.unique(times, return_index=True, return_inverse=True)
     joints = np.nan_to_num(values[:, 3]).astype(np.intp).clip(0, max(len(names) - 1, 0))

@@ -113,3 +113,19 @@ def test_accents_survive_a_zip_that_does_not_flag_them(tmp_path):
     (tmp_path / "mac.zip").write_bytes(zipped({"Zo__.bvh": b"z"}).replace(b"__", "ë".encode()))
     (tmp_path / "dos.zip").write_bytes(zipped({"Zo#.bvh": b"z"}).replace(b"o#", b"o\x89"))
     assert set(walked(tmp_path)) == {"mac.zip/Zoë.bvh", "dos.zip/Zoë.bvh"}
+
+
+def test_impossible_names_offsets_and_sizes_fail_that_archive_alone(tmp_path):
+    (tmp_path / "nameless.zip").write_bytes(zipped({zipfile.ZipInfo(""): b"", "a.bvh": b"a"}))
+    (tmp_path / "long.zip").write_bytes(zipped({"x/" * 600 + "a.bvh": b"a"}))
+    before_its_start = bytearray(zipped({"a.bvh": b"a"}))
+    before_its_start[-5] += 1
+    (tmp_path / "outer.zip").write_bytes(zipped({"inner.zip": bytes(before_its_start)}))
+    member = tarfile.TarInfo("a.bvh")
+    member.type, member.size = tarfile.GNUTYPE_LONGNAME, 2**70
+    (tmp_path / "vast.tar").write_bytes(member.tobuf(tarfile.GNU_FORMAT))
+    found = walked(tmp_path)
+    assert found["nameless.zip/a.bvh"] == b"a"
+    assert "damaged" in found["outer.zip/inner.zip/a.bvh"]
+    assert "damaged" in found["vast.tar"]
+    assert "its path is longer than 1,024 characters" in found.values()

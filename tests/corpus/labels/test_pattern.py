@@ -64,3 +64,12 @@ def test_an_archive_that_may_stand_for_a_folder_is_not_guessed_at():
 def test_a_pattern_longer_than_can_be_stored_is_refused():
     with pytest.raises(InputError, match="200 characters at most"):
         from_pattern("x" * 200 + "{actor}", [])
+
+
+def test_a_name_with_endless_ways_to_split_it_fails_alone():
+    names = ["a_" * 100 + ".bvh", "x_" * 100 + "/ann_1_2_3_4_5_6_joy.c3d"]
+    result = from_pattern("{actor}_*_*_*_*_*_*_{emotion}.c3d", names)
+    assert result.labels == {names[1]: {"actor": "ann", "emotion": "joy"}}
+    assert "too many ways" in result.problems[names[0]]
+    deep = "a/" * 200 + "b"
+    assert "too many ways" in from_pattern("**/a/**/a/**/a/**/{take}.c3d", [deep]).problems[deep]

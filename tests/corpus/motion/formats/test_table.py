@@ -98,3 +98,32 @@ def test_dropped_rows_keep_the_rest_on_time():
 def test_what_is_ambiguous_is_refused_with_its_cause(data, reason):
     with pytest.raises(MotionError, match=reason):
         read_motion(data, "take.csv")
+
+
+def millimetres(style):
+    rows = [
+        ";".join([f"{f / 60:.4f}", *(style.format(round(1000 * v)) for v in row)])
+        for f, row in enumerate(np.hstack(list(JOINTS.values())))
+    ]
+    return HEADER.decode().replace(",", ";") + "\n".join(rows)
+
+
+def test_thousands_marks_are_read_or_refused():
+    clean, grouped = read_motion(millimetres("{}").encode(), "a.csv"), millimetres("{:,}")
+    spaced = read_motion(grouped.replace(",", "\xa0").encode(), "a.csv")
+    assert (spaced.positions == clean.positions).all()
+    for mark in ",.":
+        with pytest.raises(MotionError, match="thousands marks"):
+            read_motion(grouped.replace(",", mark).encode(), "a.csv")
+
+
+def test_two_people_under_the_same_headings_are_refused():
+    both = [row.rstrip() + b"," + row.partition(b",")[2] for row in (HEADER, *ROWS)]
+    with pytest.raises(MotionError, match="columns 2 and 53 have the same heading"):
+        read_motion(b"".join(both), "a.csv")
+
+
+@pytest.mark.parametrize("header", [HEADER.rstrip(), b"time,joint,x,y,z"])
+def test_a_wide_header_over_short_rows_is_refused_early(header):
+    with pytest.raises(MotionError, match=r"line \d\d: the rows are far shorter"):
+        read_motion(header + b"," * 30_000 + b"\n1" * 1000, "a.csv")
