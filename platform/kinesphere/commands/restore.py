@@ -15,10 +15,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Outcome:
+    startup.check_address()
     startup.load()
     from kinesphere.backups.restoring import restore
+    from labs import presence
 
-    with bar("Restore") as progress:
+    # A server that starts meanwhile waits, and a second restore finds the installation filled.
+    with presence.holding("migration", alone=True), bar("Restore") as progress:
         restored = restore(options.archive, progress)
     text = f"Restored {restored.rows:,} rows and {restored.files:,} files."
     return Outcome(vars(restored), "\n".join([text, *restored.notes]))
