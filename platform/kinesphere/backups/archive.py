@@ -21,7 +21,7 @@ from labs.storage.folder import flush
 FORMAT = 1
 HEADER, SECRET, CHECKSUM = "kinesphere.json", "secret-key", "sha256"
 TABLES, FILES = "tables/", "files/"
-UNSTORED = (SCRATCH, CACHE, LOCKS, BACKUPS)
+_UNSTORED = (SCRATCH, CACHE, LOCKS, BACKUPS)
 
 _MAX_HEADER = 2**24  # bytes
 _STRIDE = 2**20
@@ -107,10 +107,11 @@ def writing(target: Path) -> Iterator[Writer]:
         Path(name).unlink(missing_ok=True)
 
 
-def _is_stored_name(name: str) -> bool:
+def is_data(name: str) -> bool:
+    """Whether a stored file of this name belongs in an archive, and so may come out of one."""
     parts = name.split("/")
     plain = all(part not in ("", ".", "..") and len(os.fsencode(part)) < 256 for part in parts)
-    return plain and "\0" not in name and len(parts) > 2 and parts[1].lower() not in UNSTORED
+    return plain and "\0" not in name and parts[0].lower() not in _UNSTORED
 
 
 class Reader:
@@ -170,9 +171,9 @@ class Reader:
 
     def _is_safe(self, member: TarInfo) -> bool:
         if member.name.startswith(FILES):
-            linked = member.linkname.startswith(FILES) and _is_stored_name(member.linkname)
+            linked = member.linkname.startswith(FILES) and is_data(member.linkname[len(FILES) :])
             usable = member.type == tarfile.REGTYPE or (member.islnk() and linked)
-            return usable and _is_stored_name(member.name)
+            return usable and is_data(member.name[len(FILES) :])
         known = member.name in (HEADER, SECRET, CHECKSUM) or table_of(member) in self.header.tables
         return known and member.type == tarfile.REGTYPE and ".." not in member.name.split("/")
 

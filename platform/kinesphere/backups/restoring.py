@@ -15,7 +15,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from kinesphere.backups import loading, schema, secret
-from kinesphere.backups.archive import FILES, SECRET, TABLES, Progress, Reader, table_of
+from kinesphere.backups.archive import FILES, SECRET, TABLES, Progress, Reader, is_data, table_of
 from kinesphere.backups.writing import Totals
 from labs import files, jobs
 from labs.errors import InputError
@@ -65,8 +65,7 @@ def restore(source: Path, progress: Progress) -> Restored:
 
 
 def _stored() -> Iterator[str]:
-    names = (entry.name for entry in files.store().under(""))
-    return (name for name in names if not name.startswith(f"{BACKUPS}/"))
+    return (entry.name for entry in files.store().under("") if is_data(entry.name))
 
 
 def _remove_files() -> None:

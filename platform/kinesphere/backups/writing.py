@@ -19,7 +19,7 @@ from kinesphere.backups import archive, dumping, schema, secret
 from kinesphere.backups.archive import FILES, TABLES, Header, Progress, Table, Writer
 from labs import files
 from labs.errors import InputError
-from labs.storage.base import BACKUPS, Entry, Store
+from labs.storage.base import Entry, Store
 from labs.storage.holding import hold
 
 ATTEMPTS = 3
@@ -62,7 +62,7 @@ def _attempt(target: Path, progress: Progress) -> Totals:
             # At once, since a file is stored before any row names it: later ones are not needed.
             size = 0
             for entry in store.under(""):
-                if not entry.name.startswith(f"{BACKUPS}/"):
+                if archive.is_data(entry.name):
                     print(json.dumps(entry), file=listing)
                     size += entry.size
             for table, model in tables.items():

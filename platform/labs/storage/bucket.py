@@ -108,8 +108,8 @@ class Bucket:
         self._client, self._address = connect(address), address
         self._cache = Cache(root, address.cache_bytes)
         self._fetching = [threading.Lock() for _ in range(256)]
-        self._tending = threading.Lock()
         self._next_tidy = self._next_survey = 0.0
+        threading.Thread(target=self._tend, daemon=True).start()
 
     def _at(self, name: str) -> dict[str, str]:
         return {"Bucket": self._address.bucket, "Key": self._address.prefix + name}
@@ -151,8 +151,6 @@ class Bucket:
         return _entry(name, facts["ContentLength"], facts), cast(IO[bytes], _Body(facts["Body"]))
 
     def path(self, name: str) -> Path:
-        if self._tending.acquire(blocking=False):  # never released: one thread is enough
-            threading.Thread(target=self._tend, daemon=True).start()
         root = self._cache.files
         if entry := self.entry(name):
             self._fetch(root, entry)

@@ -60,7 +60,8 @@ class Cache:
         delete(self.batches / name)
 
     def trim(self) -> None:
-        """Delete the idle copies, and the least recently used of those over the limit."""
+        """Delete abandoned drafts, idle copies, and the least recently used over the limit."""
+        scratch.remove_abandoned(self._root)
         self._added, now = 0, time.time()
         copies = sorted((facts.st_atime, facts.st_size, name) for name, facts in walk(self.files))
         total = sum(size for _, size, _ in copies)

@@ -68,7 +68,9 @@ class Folder:
         return {name for name in names if not self.exists(name)}
 
     def under(self, name: str) -> Iterator[Entry]:
-        for folder in [name] if name else {each.name for each in self.root.glob("*")} - _UNSTORED:
+        for folder in [name] if name else {e.name for e in self.root.glob("[!.]*")} - _UNSTORED:
+            if not name and (file := self.entry(folder)):
+                yield file
             for found in walk(self.path(folder), f"{folder}/"):
                 yield _entry(*found)
 
