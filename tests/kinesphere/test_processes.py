@@ -21,21 +21,25 @@ def endless(work, **_):
         work.progress(step, 6000)
         time.sleep(0.01)
 
-kinds.HANDLERS["import-part"] = "sitecustomize.endless"
+def quick(work, **_):
+    pathlib.Path(__file__).with_name(work.job.title).touch()
+
+kinds.HANDLERS["import-part"] = kinds.HANDLERS["forest"] = "sitecustomize.endless"
+kinds.HANDLERS["render-part"] = kinds.HANDLERS["perception"] = "sitecustomize.quick"
 """
 
 
 @pytest.fixture
 def started(installation, tmp_path):
-    """Waits until the endless job runs."""
+    """Waits until the endless job runs, or until a quick one of that title has."""
     site = tmp_path / "site"
     site.mkdir()
     (site / "sitecustomize.py").write_text(SITE)
     installation.options["env"]["PYTHONPATH"] = str(site)
 
-    def wait():
+    def wait(name="started"):
         deadline = time.monotonic() + 120
-        while not (site / "started").exists():
+        while not (site / name).exists():
             assert time.monotonic() < deadline
             time.sleep(0.05)
 
@@ -71,3 +75,22 @@ def test_a_server_that_stops_hands_its_jobs_back(installation, started):
             server.terminate()
     state = evaluate(installation, "Job.objects.values_list('state', 'attempts').get()")
     assert state == "('queued', 0)\n"
+
+
+def test_endless_jobs_of_one_queue_do_not_hold_up_the_other(installation, started):
+    def queue(endless, quick):
+        jobs = [*(f"'{endless}', 'A job', n={n}" for n in range(4)), f"'{quick}', '{quick}'"]
+        calls = ", ".join(f"jobs.enqueue(Lab.objects.get(), {job})" for job in jobs)
+        evaluate(installation, f"Job.objects.all().delete(), {calls}")
+        started(quick)
+
+    with installation.start("serve", "--port", "0", "--workers", "2", "--json") as server:
+        try:
+            server.stdout.readline()
+            queue("forest", "render-part")
+            queue("import-part", "perception")
+            health = json.loads(installation.run("check", "--json").stdout)
+        finally:
+            server.terminate()
+    assert health["checks"]["render"]["detail"] == "2 running, 2 queued"
+    assert health["ok"], health
