@@ -1,6 +1,6 @@
 """`python -m benchmarks.backups` times backup and restore on made-up rows of Emilya's number.
 
-Each step is the real command, in a process of its own. PostgreSQL's own time is not in its CPU time.
+Each step is the real command, in a process of its own. Its CPU time leaves out the server's.
 """
 
 import json

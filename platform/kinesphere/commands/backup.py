@@ -15,7 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Outcome:
-    startup.check_address()
     startup.load()
     from django.template.defaultfilters import filesizeformat
 

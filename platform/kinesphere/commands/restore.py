@@ -15,7 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Outcome:
-    startup.check_address()
     startup.load()
     from kinesphere.backups.restoring import restore
     from labs import presence
