@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from analysis.learning.scoring import Folds
 from analysis.models import Release
@@ -80,9 +81,13 @@ def _keep_approved(ratings: pd.DataFrame, study: Study) -> dict[str, str]:
     approved, kept = texts.approved_keys(study), {}
     for column, question in texts.text_columns(study.plan).items():
         given = ratings.pop(column)
-        allowed = [t for t in given.dropna().unique() if texts.key_of(column, t) in approved]
+        allowed = {
+            text: "\n".join(text.splitlines())
+            for text in given.dropna().unique()
+            if texts.key_of(column, text) in approved
+        }
         if allowed:
-            ratings[column], kept[column] = given.where(given.isin(allowed), None), question
+            ratings[column], kept[column] = given.map(allowed), question
     return kept
 
 
@@ -131,12 +136,13 @@ def take(
     random: Random,
     progress: Progress,
 ) -> Snapshot:
+    rows = rows.exclude(participant__finished_at__gt=timezone.now())  # they are read twice
     design = public_design(study.plan, settings)
     ratings = pooled(rows, design, settings)
     if ratings.empty:
         raise InputError("There are no ratings to release any more.")
     ids, raters = (sorted(set(ratings[column].tolist())) for column in ("clip", "rater"))
-    described = demographics_frame(rows.filter(participant__in=raters), design)
+    described = demographics_frame(rows, design)
     codes = _clip_codes(study, ids, random)
     found = Stimulus.objects.select_related("corpus", "segment__recording__actor")
     found = found.filter(pk__in=study.items.values("stimulus")).prefetch_related("sequels__segment")

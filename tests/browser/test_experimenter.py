@@ -58,6 +58,7 @@ def test_from_an_uploaded_folder_to_a_release(page, sign_in, cast, takes):
     expect(page.get_by_text("intended one for 100% of the clips")).to_be_visible()
 
     page.get_by_role("navigation", name="Study").get_by_role("link", name="Releases").click()
+    page.get_by_label("Publish now, although raters can still withdraw").check()
     click(page, "Publish")
     after_the_jobs(page)
     click(page, "Two clips, version 1", "link")

@@ -13,15 +13,17 @@ from markdown_it import MarkdownIt
 
 from analysis import runs
 from analysis.features.sets import SETS
+from analysis.releases import texts
 from analysis.releases.publishing import publish
 from analysis.releases.settings import Settings
 from corpus.models import Consent, Segment
 from corpus.motion.reading import read_motion
 from labs.errors import InputError
 from labs.models import Job
-from studies import designing
+from studies import designing, taking
 from studies.design import TEMPLATES
 from studies.design.file import import_design
+from studies.models import new_secret
 from studies.selection import Selection
 from studies.stimuli import shown_motions
 from tests import factories
@@ -110,6 +112,42 @@ def test_other_programs_read_it(corpus, tmp_path, monkeypatch):
     shown = [each["file"] for each in (*release.about["samples"], *release.about["figures"])]
     assert len(shown) == 4
     assert set(shown) < set(names(release))
+
+
+def test_odd_texts_and_missing_values_survive_every_format(corpus):
+    study = factories.launched(corpus, selection=Selection(most=2), ratings_per_clip=6)
+    corpus.actors.filter(pk=study.stimuli.first().segment.recording.actor_id).update(name="")
+    Segment.objects.filter(stimuli=study.stimuli.first()).update(action=None)
+    odd = ['a "b", c', "one\rtwo", "one\r\ntwo\n\nthree", "=1+1", "NA", "été\u2028😀"]
+    for said in odd:
+        rater = taking.enrol(study.pools.get(), new_secret())
+        factories.rate_all(rater, emotion_other_text=said)
+        rater.trials.update(answers=rater.trials.first().answers | {"cue_speed": None})
+    keys = [each.key for each in texts.free_texts(study, False)]
+    texts.review(study, False, keys, keys)
+    release = factories.released(study)
+    ratings = pd.read_parquet(path(release, "ratings.parquet"))
+    assert set(ratings["emotion_other_text"]) == {
+        'a "b", c',
+        "one\ntwo",
+        "one\ntwo\n\nthree",
+        "'=1+1",
+        "NA",
+        "été\n😀",
+    }
+    assert ratings["cue_speed"].isna().all()
+    assert table(release, "folds")["fold"].isna().all()
+    assert table(release, "clips")["actor"].isna().any()
+    dataset = mlcroissant.Dataset(path(release, "clips.parquet").with_name("croissant.json"))
+    assert [row["ratings/cue_speed"] for row in dataset.records("ratings")] == [None] * 12
+
+
+def test_a_study_of_free_text_alone_is_released_without_a_report(corpus):
+    asked = {"questions": [{"type": "text", "key": "seen", "prompt": "Say"}], "label_key": ""}
+    study = factories.launched(corpus, selection=Selection(most=2), **asked)
+    factories.fill(study.pools.get(), seen_text="a walk")
+    release = factories.released(study)
+    assert ("report.html" in names(release), release.counts["ratings"]) == (False, 4)
 
 
 def test_an_adaptive_study_s_shares_can_be_worked_out_from_its_ratings(corpus):
