@@ -1,11 +1,13 @@
 """Removing wrongly imported recordings, with all that was made from them."""
 
+import threading
+import time
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from typing import Any
 
 from django.apps import apps
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import ProtectedError, QuerySet, RestrictedError
 
 from corpus import usage
@@ -17,7 +19,9 @@ from labs import files
 from labs.errors import InputError
 from labs.models import Lab, Leftover
 
-_AT_ONCE = 1000  # digests whose files go while the lab's imports wait
+_AT_ONCE = 500  # digests whose files go while the lab's imports wait
+_PAUSE_SECONDS = 0.1  # in which raters get SQLite's one write lock
+_clearing = threading.Lock()
 
 
 @transaction.atomic
@@ -79,20 +83,39 @@ def remove_afterwards(lab: int, named: Iterable[tuple[str, list[str]]]) -> None:
     pairs = iter(named)
     while share := list(islice(pairs, _AT_ONCE)):
         Leftover.objects.create(lab_id=lab, files=share)
-    transaction.on_commit(clear_leftovers, robust=True)
+    transaction.on_commit(_clear_soon, robust=True)
 
 
-def clear_leftovers() -> None:
-    """Safe to call at any time, and from several processes."""
-    for pk, lab in list(Leftover.objects.values_list("pk", "lab")):
+def _clear_soon() -> None:
+    """A large corpus's files take minutes, for which nobody should wait."""
+    if not _clearing.locked() and not clear_leftovers() and _clearing.acquire(blocking=False):
+        threading.Thread(target=_clear_the_rest, daemon=True).start()
+
+
+def _clear_the_rest() -> None:
+    try:
+        while not clear_leftovers(seconds=0):
+            time.sleep(_PAUSE_SECONDS)
+    finally:
+        _clearing.release()
+        connection.close()
+
+
+def clear_leftovers(seconds: float = 2) -> bool:
+    """Stop after about `seconds`, and say whether all is done. Several processes may call it."""
+    deadline = time.monotonic() + seconds
+    while first := Leftover.objects.order_by("pk").values_list("pk", "lab").first():
         with transaction.atomic():
             # As an import does, which must not count on an original that is about to go.
-            Lab.objects.select_for_update(no_key=True).get(pk=lab)
-            for leftover in Leftover.objects.filter(pk=pk):
-                kept = _still_used(lab, [digest for digest, _ in leftover.files if digest])
+            Lab.objects.select_for_update(no_key=True).get(pk=first[1])
+            for leftover in Leftover.objects.filter(pk=first[0]):
+                kept = _still_used(first[1], [digest for digest, _ in leftover.files if digest])
                 for name in (n for d, names in leftover.files if d not in kept for n in names):
                     files.remove(name)
                 leftover.delete()
+        if time.monotonic() > deadline:
+            break
+    return not Leftover.objects.exists()
 
 
 def _still_used(lab: int, digests: list[str]) -> set[str]:

@@ -13,6 +13,7 @@ from frontend.audit import trail
 from labs.errors import InputError
 
 MAX_BODY = 60 * 2**20
+MAX_VALUE = 100_000  # characters, in a field that states no lower limit
 MAX_ID = 2**63 - 1
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -62,10 +63,10 @@ class RefuseUnstorable(MiddlewareMixin):
         for value in arguments.values():
             if value > MAX_ID if isinstance(value, int) else "\0" in str(value):
                 raise Http404
-        typed = (v for data in (request.GET, request.POST) for _, vs in data.lists() for v in vs)
-        if any("\0" in value for value in typed):
-            text = "What was sent holds a NUL character, which cannot be stored."
-            return render(request, "notice.html", {"text": text}, status=400)
+        for _, values in (*request.GET.lists(), *request.POST.lists()):
+            if any("\0" in value or len(value) > MAX_VALUE for value in values):
+                text = f"A field holds {MAX_VALUE:,} characters at most, and no NUL character."
+                return render(request, "notice.html", {"text": text}, status=400)
         return None
 
 

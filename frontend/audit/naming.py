@@ -51,7 +51,7 @@ def _models() -> dict[str, type[Model]]:
     owned = [model for model in apps.get_models() if issubclass(model, LabData | Lab)]
     kinds = {str(model._meta.verbose_name): model for model in owned}
     found = {_PLURALS.get(kind, f"{kind}s".replace(" ", "-")): m for kind, m in kinds.items()}
-    return found | {"clips": kinds["segment"]}
+    return found | {"clips": kinds["segment"], "rating-sheets": kinds["job"]}
 
 
 def words_of(route: str) -> list[str]:

@@ -13,8 +13,8 @@ from django.http import HttpRequest
 
 from labs.models import Event, LabData, User
 
-_WRITE = re.compile(r'\s*(INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(\w+)')
-_BOOKKEEPING = ("django_session", "labs_attempt")
+_WRITE = re.compile(r'\s*(INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?\w+')
+_BOOKKEEPING = re.compile(r'(django_session|labs_attempt|UPDATE "labs_token)$')
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Trail:
     ) -> Any:
         """Sees every statement, so that no way of writing a row goes unnoticed."""
         result = execute(sql, params, many, context)
-        if (write := _WRITE.match(sql)) and write[2] not in _BOOKKEEPING:
+        if (write := _WRITE.match(sql)) and not _BOOKKEEPING.search(write[0]):
             self.changed |= write[1].startswith("INSERT") or context["cursor"].rowcount != 0
         return result
 

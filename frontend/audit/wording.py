@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-# By a form's button or else a route's last word; where that is not enough, by "first last".
+# By a form's button or else a route's last word; where that is not enough, with a word before.
 _DEEDS = {
     "launch": "Launched {}",
     "pause": "Paused {}",
@@ -47,6 +47,14 @@ _DEEDS = {
     "approve": "Approved {}",
     "decline": "Declined {}",
     "revoke": "Revoked {}",
+    "prepare": "Began preparing the clips of {}",
+    "compare": "Compared the raters of {} with the crowd",
+    "consent": "Changed the consent of actors in {}",
+    "cuts": "Changed the clips of {}",
+    "invitations": "Made invitations for {}",
+    "again": "Began a new version of the releases of {}",
+    "releases texts": "Reviewed raters' free text in {}",
+    "rating-sheets": "Uploaded a sheet of ratings",
     "ratings": "Uploaded a sheet of ratings",
     "tokens": "Made an API token",
     "account revoke": "Revoked an API token",
@@ -66,7 +74,8 @@ _THINGS = {
 def deed(words: list[str], posted: Mapping[str, object]) -> str | None:
     """Only listed words are taken from a form, so nothing that was typed can reach the log."""
     asked = [*(str(posted.get(name)) for name in _BUTTONS), *_flags(posted), *words[-1:]]
-    keys = (key for word in asked for key in (f"{words[0]} {word}", word))
+    before = words[-2:][0]
+    keys = (key for word in asked for key in (f"{before} {word}", f"{words[0]} {word}", word))
     return next((_DEEDS[key] for key in keys if key in _DEEDS), None)
 
 

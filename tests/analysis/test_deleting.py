@@ -119,10 +119,10 @@ def test_files_that_a_crash_left_go_later_unless_imported_again(cast, corpus, ta
     deleting.delete(corpus, cast.owner, "Takes")  # in a test, nothing runs on commit
     assert Leftover.objects.exists()
     again, stored = factories.imported(cast.lab, takes).corpus, everything(settings)[1]
-    removal.clear_leftovers()
+    removal.clear_leftovers(seconds=60)
     assert everything(settings)[1] == stored
     deleting.delete(again, cast.owner, "Takes")
-    removal.clear_leftovers()
+    removal.clear_leftovers(seconds=60)
     assert everything(settings) == ({}, set())
 
 
@@ -144,3 +144,17 @@ def test_no_other_way_of_removing_destroys_ratings(console, study):
         assert Trial.objects.exclude(answers=None).count() == 16, address
     assert Corpus.objects.exists()
     assert files.exists(stimulus.file_name)
+
+
+def test_what_takes_long_to_remove_goes_in_the_background(transactional_db, cast, monkeypatch):
+    clear = removal.clear_leftovers
+    monkeypatch.setattr(removal, "clear_leftovers", lambda seconds=0: clear(0))
+    monkeypatch.setattr(removal, "_AT_ONCE", 1)
+    names = [f"labs/{cast.lab.pk}/music/{at}" for at in range(3)]
+    with files.saving() as draft_of:
+        for name in names:
+            draft_of(name).write_text("notes")
+    removal.remove_afterwards(cast.lab.pk, [("", [name]) for name in names])
+    assert removal._clearing.acquire(timeout=30)
+    removal._clearing.release()
+    assert not any(map(files.exists, names))

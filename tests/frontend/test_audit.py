@@ -1,5 +1,6 @@
 import csv
 import io
+import uuid
 from types import ModuleType
 
 import pytest
@@ -11,6 +12,7 @@ from corpus.models import Corpus
 from frontend.audit import naming
 from frontend.lookup import found
 from labs.models import Event, Role
+from labs.tokens import create_token
 from studies.models import Participant
 from tests import factories
 
@@ -56,6 +58,27 @@ def test_changes_and_exports_read_well_and_name_no_actor_or_worker(console, cast
         "Created corpus “Second”",
     ]
     assert set(Event.objects.values_list("lab", "who")) == {(cast.lab.pk, cast.experimenter.email)}
+
+
+def test_the_api_is_covered_too(cast, study):
+    factories.fill(study.pools.get())
+    secret = create_token(cast.experimenter, "script", "write")
+    script = Client(headers={"Authorization": f"Bearer {secret}"})
+    script.put(f"/api/v1/uploads/{uuid.uuid4()}?name=Planted.bvh", b"HIERARCHY")
+    script.post("/api/v1/corpora/", {"name": "Second"}, "application/json")
+    script.post(f"/api/v1/studies/{study.pk}/close/")
+    for address in ("jobs/", f"studies/{study.pk}/ratings/", f"actors/?corpus={study.corpus_id}"):
+        assert script.get(f"/api/v1/{address}").status_code == 200
+    script.get("/api/v1/participants.csv").getvalue()
+    script.post(f"/api/v1/studies/{study.pk}/delete/", {"name": "Our study"}, "application/json")
+    assert told(cast.lab) == [
+        "Created corpus “Second”",
+        "Closed study “Our study”",
+        "Read the ratings of study “Our study”",
+        "Read the actors of corpus “Takes”",
+        "Downloaded the participants of the lab",
+        "Deleted study “Our study”",
+    ]
 
 
 def test_what_was_refused_or_changed_nothing_is_not_noted(console, cast, study):

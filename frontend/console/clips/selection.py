@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from corpus.labels.renaming import named
 from corpus.models import Consent, Corpus, Segment
+from frontend.middleware import MAX_ID
 
 NONE = "none"
 LABELS = {
@@ -40,7 +41,9 @@ class FilterForm(forms.Form):
         required=False, choices=[("", "All"), *((key, state[0]) for key, state in _STATES.items())]
     )
     file = forms.CharField(label="File name", required=False, max_length=500)
-    recording = forms.IntegerField(required=False, min_value=0, widget=forms.HiddenInput)
+    recording = forms.IntegerField(
+        required=False, min_value=0, max_value=MAX_ID, widget=forms.HiddenInput
+    )
 
     def __init__(self, corpus: Corpus, query: QueryDict) -> None:
         super().__init__(query, auto_id="filter_%s")
