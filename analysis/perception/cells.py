@@ -25,10 +25,11 @@ def as_words(cells: list[str], lines: list[int], codes: bool = False) -> pd.Seri
     """With NaN for what is missing, and one spelling, the commonest, for each word or code."""
     column = pd.Series(cells, lines, dtype=object)
     spelling: dict[str, str | None] = dict.fromkeys(_MISSING)
-    keys = {text: word_key(text) for text in column.value_counts().index}
-    return column.map(
-        {t: spelling.setdefault(numerals.unpadded(k) if codes else k, t) for t, k in keys.items()}
-    )
+    chosen = {}
+    for text in column.value_counts().index:
+        key = numerals.unpadded(word_key(text)) if codes else word_key(text)
+        chosen[text] = spelling.setdefault(key, plain(text))
+    return column.map(chosen)
 
 
 def decimal_marks(columns: Iterable[pd.Series]) -> set[str]:
