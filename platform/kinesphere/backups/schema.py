@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from django.apps import apps
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -49,7 +50,9 @@ def migrate_to(migrations: Collection[Migration]) -> None:
 def drop() -> None:
     """Our own tables, and no others that the database may hold."""
     present = set(connection.introspection.table_names())
-    ours = [*models_at(applied()), MigrationRecorder.Migration._meta.db_table]
+    # Today's too, as SQLite commits a migration's tables before the record of it.
+    latest = (model._meta.db_table for model in apps.get_models(include_auto_created=True))
+    ours = [*models_at(applied()), *latest, MigrationRecorder.Migration._meta.db_table]
     cascade = " CASCADE" * (connection.vendor == "postgresql")
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as sql:
         for table in present.intersection(ours):

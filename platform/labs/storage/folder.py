@@ -26,6 +26,9 @@ def flush(target: Path) -> None:
 
 def _flush_all(targets: list[Path]) -> None:
     """Flushes that wait together share the file system's commits."""
+    if len(targets) == 1:
+        flush(targets[0])
+        return
     shares = [targets[at::FLUSHES_AT_ONCE] for at in range(min(len(targets), FLUSHES_AT_ONCE))]
     with ThreadPoolExecutor(FLUSHES_AT_ONCE) as pool:
         list(pool.map(lambda share: list(map(flush, share)), shares))
