@@ -1,4 +1,4 @@
-"""A crowd rates while each service is killed in turn and the disk fills. It needs root, to mount."""
+"""A crowd rates while each service is killed in turn and the disk fills."""
 
 import asyncio
 import os

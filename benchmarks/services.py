@@ -1,6 +1,6 @@
 """Servers of our own, on free loopback ports, gone afterwards.
 
-`python -m benchmarks.services COMMAND...` runs a command, such as pytest, with PostgreSQL and Redis.
+`python -m benchmarks.services COMMAND...` runs a command with a PostgreSQL and a Redis.
 """
 
 import os

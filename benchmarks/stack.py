@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -39,6 +40,7 @@ def running(folder: Path, production: bool) -> Iterator[Stack]:
     os.environ.update(DATABASE_URL="", REDIS_URL="")
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192), most))  # a socket for each rater
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the services end too
     with ExitStack() as started:
         if production:
             folder.chmod(0o711)
