@@ -68,7 +68,7 @@ def apply(
     affiliation: str,
     purpose: str = "",
     agreement_sha256: str = "",
-) -> None:
+) -> AccessRequest | None:
     """Sign, ask or both, as the terms require. The digest names the text that `user` has read."""
     terms = locked_terms(study)
     standing = standing_of(terms, user)
@@ -81,10 +81,11 @@ def apply(
         signature = Signature.objects.create(**who, email=user.email, text=terms.agreement)
         if terms.access == Access.AGREEMENT and (not standing.grant or standing.grant.expired):
             _grant(terms, user, signature, approved=False)
-    if standing.must_ask:
-        if not purpose:
-            raise InputError("Say what you will use the data for.")
-        AccessRequest.objects.create(**who, purpose=purpose)
+    if not standing.must_ask:
+        return None
+    if not purpose:
+        raise InputError("Say what you will use the data for.")
+    return AccessRequest.objects.create(**who, purpose=purpose)
 
 
 @atomic

@@ -52,7 +52,8 @@ def releases_for(user: User | None) -> QuerySet[Release]:
         allowed |= member | Q(study__in=grants.values("study"))
     access = Coalesce("study__sharing__access", Value(Access.PRIVATE.value))
     releases = Release.objects.filter(shared).annotate(allowed=_whether(allowed), access=access)
-    return releases.select_related("study__sharing", "study__corpus__lab")
+    unread = ("settings", "study__design", "study__selection")
+    return releases.select_related("study__sharing", "study__corpus__lab").defer(*unread)
 
 
 def is_allowed(release: Release) -> bool:

@@ -19,6 +19,7 @@ from analysis.models.sharing import Access, AccessRequest, Download, Grant, Shar
 from analysis.sharing import granting, rule
 from analysis.sharing.terms import set_terms, terms_of
 from frontend.api.filtering import Filters, Holds, Number, Text, Time, Word
+from frontend.catalogue.notices import tell_applicant, tell_lab
 from frontend.lookup import found, user_of
 from labs.access import visible
 from studies.models import Study
@@ -119,8 +120,9 @@ class Applying(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Sign the agreement, ask for access, or both. Nothing happens if neither is needed."""
         release, given = self._release(pk), _valid(ApplicationSerializer, request)
-        if not rule.is_allowed(release):
-            granting.apply(release.study_id, user_of(request), **given)
+        needed = not rule.is_allowed(release)
+        if needed and (asked := granting.apply(release.study_id, user_of(request), **given)):
+            tell_lab(request, asked)
         return self.get(request, pk)
 
 
@@ -173,6 +175,7 @@ class AccessRequests(ReadOnlyModelViewSet[AccessRequest]):
         """Approve or decline. Approving makes a grant."""
         asked = self.get_object()
         granting.decide(asked, user_of(request), **_valid(DecisionSerializer, request))
+        tell_applicant(request, asked)
         return self.retrieve(request, pk)
 
 

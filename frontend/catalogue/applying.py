@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from analysis.models import Release
 from analysis.models.sharing import MAX_PURPOSE, Sharing, Signature
 from analysis.sharing.granting import Standing, apply, standing_of
+from frontend.catalogue.notices import tell_lab
 from frontend.catalogue.pages import frame_of, of_release
 from frontend.forms import explaining
 from frontend.lookup import user_of
@@ -54,7 +55,8 @@ def release_access(request: HttpRequest, release: Release) -> HttpResponse:
         if form.is_valid():
             with explaining(form):
                 given = {key: value for key, value in form.cleaned_data.items() if key != "agreed"}
-                apply(release.study_id, user, **given)
+                if asked := apply(release.study_id, user, **given):
+                    tell_lab(request, asked)
                 return redirect("release", release.pk)
         _for_current_text(form, terms)
     context |= {"standing": standing, "signatures": signatures}

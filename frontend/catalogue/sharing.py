@@ -17,6 +17,7 @@ from analysis.models.sharing import Access, AccessRequest, Download, Grant, Sign
 from analysis.sharing import granting
 from analysis.sharing.rule import with_standing
 from analysis.sharing.terms import set_terms, terms_of
+from frontend.catalogue.notices import tell_applicant
 from frontend.downloads import csv_file
 from frontend.forms import explaining
 from frontend.lookup import found, user_of
@@ -64,7 +65,7 @@ class TermsForm(forms.Form):
 
 class DecisionForm(forms.Form):
     reply = forms.CharField(required=False, max_length=sharing.MAX_PURPOSE)
-    outcome = forms.ChoiceField(choices=[("approved", ""), ("declined", "")])
+    decision = forms.ChoiceField(choices=[("approve", "Approve"), ("decline", "Decline")])
 
 
 class ExpiryForm(forms.Form):
@@ -147,8 +148,9 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
     asked, form = found(request, AccessRequest, pk), DecisionForm(request.POST)
     if not form.is_valid():
         raise InputError(f"Approve or decline, in {sharing.MAX_PURPOSE:,} characters at most.")
-    approve = form.cleaned_data["outcome"] == AccessRequest.Outcome.APPROVED
+    approve = form.cleaned_data["decision"] == "approve"
     granting.decide(asked, user_of(request), approve, form.cleaned_data["reply"])
+    tell_applicant(request, asked)
     messages.success(request, f"The request of {asked.name} is {asked.outcome}.")
     return redirect("study-requests", asked.study_id)
 

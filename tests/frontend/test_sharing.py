@@ -173,10 +173,25 @@ def test_an_expired_grant_is_renewed_by_signing_and_a_revoked_one_is_not(console
         assert gets(guest, release) == status
 
 
+def test_a_request_and_its_decision_are_mailed(console, cast, release, guest, settings, mailoutbox):
+    settings.SENDS_MAIL = True
+    User.objects.update(confirmed=True)
+    set_terms(release.study, access="approval", agreement="")
+    sign(guest, release, purpose="Gait")
+    console.post(
+        f"/access-requests/{AccessRequest.objects.get().pk}/decision/", {"decision": "approve"}
+    )
+    *asked, decided = mailoutbox
+    assert {mail.to[0] for mail in asked} == {cast.owner.email, cast.experimenter.email}
+    assert f"/studies/{release.study_id}/sharing/requests/" in asked[0].body
+    assert (decided.to, decided.subject.split()[-1]) == ([guest.user.email], "approved")
+    assert (gets(guest, release), Signature.objects.count()) == (200, 0)
+
+
 def test_an_experimenter_decides_a_request(console, release, guest):
-    def decide(outcome, **more):
+    def decide(decision, **more):
         address = f"/access-requests/{AccessRequest.objects.first().pk}/decision/"
-        return console.post(address, {"outcome": outcome, **more})
+        return console.post(address, {"decision": decision, **more})
 
     set_terms(release.study, access="approval")
     for _ in range(2):
@@ -186,11 +201,11 @@ def test_an_experimenter_decides_a_request(console, release, guest):
     waiting = console.get(f"/studies/{release.study_id}/sharing/requests/").text
     assert "&lt;i&gt;Gait" in waiting
     assert "Not verified" in waiting
-    decide("declined", reply="Say more.")
+    decide("decline", reply="Say more.")
     assert "Say more." in guest.get(f"/releases/{release.pk}/").text
-    assert (decide("approved").status_code, gets(guest, release)) == (400, 403)
+    assert (decide("approve").status_code, gets(guest, release)) == (400, 403)
     sign(guest, release, purpose="Gait and mood")
-    decide("approved")
+    decide("approve")
     assert gets(guest, release) == 200
     Grant.objects.update(expires_at=timezone.now())
     sign(guest, release, purpose="More of the same")
