@@ -49,7 +49,8 @@ def _stream(user: object, pieces: Iterator[bytes]) -> Iterator[bytes]:
     except Exception:
         log.exception("a table's download broke off")
         yield BROKEN
-        raise
+        # The server now breaks the connection, and prints this. The cause may hold a name.
+        raise ConnectionAbortedError from None
     finally:
         with _lock:
             _streams[user] -= 1
