@@ -3,7 +3,7 @@
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
 from corpus.models import Consent
-from studies.models import Participant, Role, Study, Trial
+from studies.models import Participant, Role, Stimulus, Study, Trial
 
 _COMPLETE = Q(
     participant__state=Participant.State.FINISHED,
@@ -21,11 +21,9 @@ def valid_ratings(with_excluded: bool = False) -> QuerySet[Trial]:
 
 def answered(study: Study | int) -> QuerySet[Trial]:
     """Every trial with answers, each with `valid`. Those of actors who have withdrawn stay out."""
-    trials = Trial.objects.filter(
-        participant__study=study,
-        rated_at__isnull=False,
-        stimulus__segment__recording__actor__consent__gt=Consent.WITHDRAWN,
-    )
+    withdrawn = Stimulus.objects.filter(segment__recording__actor__consent=Consent.WITHDRAWN)
+    trials = Trial.objects.filter(participant__study=study, rated_at__isnull=False)
+    trials = trials.exclude(stimulus__in=withdrawn)
     return trials.annotate(valid=ExpressionWrapper(VALID, BooleanField()))
 
 

@@ -1,14 +1,15 @@
 """Answered trials as one flat table, for the lab alone: with free text, without worker ids.
 
 What belongs to a rater or an item is read once and joined in Arrow, which also parses the answers.
-No Python code runs for a single rating.
 """
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import QuerySet, TextField
+from django.db.models import BooleanField, QuerySet, TextField
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
 from labs.tables import Table, schema_of, shares, table_of
@@ -60,7 +61,7 @@ def _spread(objects: Sequence[str | None], kinds: Mapping[str, str], prefix: str
 
     if not kinds:
         return {}
-    lines = ("\n".join(objects) if all(objects) else "\n".join(o or "{}" for o in objects)).encode()  # type: ignore[arg-type]
+    lines = "\n".join([each or "{}" for each in objects]).encode()
     table = json.read_json(
         io.BytesIO(lines),
         json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
@@ -105,6 +106,12 @@ def _items(study: Study, factors: Mapping[str, str]) -> dict[str, Any]:
     return {**columns, **_spread(whole["condition"].to_pylist(), factors)}
 
 
+def _of_raters(rows: QuerySet[Trial, Any], first: int, last: int) -> QuerySet[Trial, Any]:
+    # Django would put the range on the trials alone, and PostgreSQL then reads every participant.
+    joined = RawSQL("studies_participant.id BETWEEN %s AND %s", (first, last), BooleanField())
+    return rows.filter(joined, participant__gte=first, participant__lte=last)
+
+
 def trial_table(study: Study, trials: QuerySet[Trial]) -> Table:
     """Of any part of `ratings.answered(study)`, by rater and then position."""
     import pyarrow as pa
@@ -117,7 +124,7 @@ def trial_table(study: Study, trials: QuerySet[Trial]) -> Table:
     kinds |= {f"playback_{name}": kind for name, kind in _EVIDENCE.items()}
     kinds |= {f"rater_{name}": kind for name, kind in about.items()}
     schema, synthetic = schema_of(kinds), study.corpus.synthetic
-    rows = trials.order_by("participant", "position").values_list(
+    rows = trials.values_list(
         *("participant", "item", _text("rated_at"), _text("answers"), _text("playback")),
         *(lookup for lookup, _ in _TRIAL.values()),
     )
@@ -125,23 +132,31 @@ def trial_table(study: Study, trials: QuerySet[Trial]) -> Table:
     lookups = ["about", *(lookup for lookup, _ in _RATER.values())]
     at_once = max(1, BATCH_CELLS // len(kinds) // design.clips_per_rater)
 
+    def batch(items: dict[str, Any], share: list[Any], found: list[Any]) -> "pa.Table":
+        _, described, *known = zip(*share, strict=True)
+        rater, item, times, given, playback, *own = zip(*found, strict=True)
+        people = _typed(_RATER, known) | _spread(described, about, "rater_")
+        columns = {
+            **_joined(people, people["rater"], rater),
+            **_joined(items, items["item"], item),
+            **_typed(_TRIAL, own),
+            "rated_at": _times(times),
+            "synthetic": pa.repeat(synthetic, len(found)),
+            **_spread(given, answers),
+            **_spread(playback, _EVIDENCE, "playback_"),
+        }
+        whole = pa.table([columns[name] for name in kinds], schema=schema)
+        return whole.sort_by([("rater", "ascending"), ("position", "ascending")])
+
     def batches() -> Iterator["pa.Table"]:
-        items = _items(study, factors)
-        for share in shares(raters, lookups, at_once):
-            ids, described, *known = zip(*share, strict=True)
-            if not (found := list(rows.filter(participant__in=ids))):
-                continue
-            rater, item, times, given, playback, *own = zip(*found, strict=True)
-            people = _typed(_RATER, known) | _spread(described, about, "rater_")
-            columns = {
-                **_joined(people, people["rater"], rater),
-                **_joined(items, items["item"], item),
-                **_typed(_TRIAL, own),
-                "rated_at": _times(times),
-                "synthetic": pa.repeat(synthetic, len(found)),
-                **_spread(given, answers),
-                **_spread(playback, _EVIDENCE, "playback_"),
-            }
-            yield pa.table([columns[name] for name in kinds], schema=schema)
+        items, pending = _items(study, factors), []
+        # One batch is put together while the database reads the next.
+        with ThreadPoolExecutor(1) as helper:
+            for share in shares(raters, lookups, at_once):
+                if found := list(_of_raters(rows, share[0][0], share[-1][0])):
+                    pending.append(helper.submit(batch, items, share, found))
+                if len(pending) > 1:
+                    yield pending.pop(0).result()
+            yield from (each.result() for each in pending)
 
     return Table(schema, batches())

@@ -5,22 +5,18 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
-from rest_framework.exceptions import APIException, NotFound, ParseError, ValidationError
+from django.core.exceptions import RequestDataTooBig
+from rest_framework.exceptions import NotFound, ParseError, ValidationError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.parsers import JSONParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
+from frontend.api.errors import MAX_JSON
 from frontend.api.filtering import MAX_ID, check_parameters
 
-MAX_JSON = 2 * 2**20  # bytes
 MAX_DEPTH = 20
-
-
-class TooLarge(APIException):
-    status_code = 413
-    default_code = "too_large"
 
 
 def _check_storable(value: object, depth: int = 0) -> None:
@@ -48,7 +44,7 @@ class StorableJSON(JSONParser):
     ) -> dict[str, Any]:
         body = stream.read(MAX_JSON + 1)
         if len(body) > MAX_JSON:
-            raise TooLarge(f"A JSON body may hold {MAX_JSON >> 20} MB at most.")
+            raise RequestDataTooBig
         try:
             _check_storable(data := json.loads(body))
         except RecursionError:

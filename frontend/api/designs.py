@@ -1,9 +1,9 @@
 """A study's design and its choice of clips, as the API takes and gives them."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from drf_spectacular.utils import extend_schema, extend_schema_field
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
@@ -11,13 +11,16 @@ from rest_framework.response import Response
 
 from corpus.models import Corpus, Segment
 from frontend.api.fields import Fields, Shown
+from frontend.api.filtering import MAX_ID
 from frontend.api.resources import Resource, blaming, route
 from studies import designing
 from studies.design import TEMPLATES, Design, from_template
+from studies.design.conditions import Factor
 from studies.design.file import FORMAT
+from studies.running.quality import FLAGS
 from studies.selection import Selection
 
-MAX_IDS = 10_000  # in one list of a selection
+Ids = Annotated[list[Annotated[int, Field(ge=1, le=MAX_ID)]], Field(max_length=10_000)]
 
 
 def _optional(schema: Fields) -> None:
@@ -30,6 +33,18 @@ class DesignChanges(Design):
 
     model_config = ConfigDict(json_schema_extra=_optional)
 
+    label_key: str = Field(default="", max_length=40, description="The question about emotions.")
+    factors: list[Factor] = Field(default=[], max_length=3)
+    exclude_for: list[Literal[tuple(FLAGS)]] = Field(default=[], max_length=len(FLAGS))  # type: ignore[valid-type]
+
+
+class SelectionChanges(Selection):
+    """Ids to filter by, of which an empty list keeps all, and how to draw among the rest."""
+
+    actors: Ids = []
+    emotions: Ids = []
+    actions: Ids = []
+
 
 @extend_schema_field(Design)  # type: ignore[arg-type]
 class DesignField(serializers.DictField):
@@ -41,7 +56,7 @@ class DesignChangesField(serializers.DictField):
     pass
 
 
-@extend_schema_field(Selection)  # type: ignore[arg-type]
+@extend_schema_field(SelectionChanges)  # type: ignore[arg-type]
 class SelectionField(serializers.DictField):
     pass
 
@@ -54,12 +69,12 @@ def changed_design(design: Fields, changes: Fields) -> Design:
     if isinstance(changes.get("style"), dict):
         merged["style"] = design.get("style", {}) | changes["style"]
     with blaming("design"):
-        return Design.load(merged)
+        return Design.load(DesignChanges.load(merged).dump())
 
 
 def changed_selection(corpus: Corpus, selection: Fields, changes: Fields) -> Selection:
     with blaming("selection"):
-        chosen = Selection.load(selection | changes)
+        chosen = SelectionChanges.load(selection | changes)
     known: dict[str, Any] = {
         "actors": corpus.actors,
         "emotions": corpus.emotions,
@@ -67,9 +82,7 @@ def changed_selection(corpus: Corpus, selection: Fields, changes: Fields) -> Sel
         "roles": Segment.objects.filter(recording__corpus=corpus),
     }
     for name in known.keys() & changes.keys():
-        if len(ids := getattr(chosen, name)) > MAX_IDS:
-            raise ValidationError({"selection": f"{name}: give {MAX_IDS:,} at most."})
-        if foreign := set(ids) - set(known[name].values_list("pk", flat=True)):
+        if foreign := set(getattr(chosen, name)) - set(known[name].values_list("pk", flat=True)):
             raise ValidationError({"selection": f"{name}: the corpus has no id {min(foreign)}."})
     return chosen
 

@@ -6,14 +6,16 @@ from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote
 
+from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from rest_framework.exceptions import NotFound, Throttled, ValidationError
+from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
 from rest_framework.response import Response
 
 from frontend.downloads import Busy
 from labs.errors import InputError
 
 ROOT = "/api/v1/"
+MAX_JSON = 2 * 2**20  # bytes
 _CODES = {400: "invalid", 404: "not_found", 411: "length_required", 413: "too_large"}
 _DETAILS = {
     404: f"There is nothing at this address. {ROOT}docs/ lists them all.",
@@ -22,6 +24,12 @@ _DETAILS = {
 }
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+class TooLarge(APIException):
+    status_code = 413
+    default_code = "too_large"
+    default_detail = f"A body may hold {MAX_JSON >> 20} MB at most, apart from its files."
 
 
 def _messages(detail: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
@@ -44,6 +52,8 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         error = Throttled(5, str(error))
     elif isinstance(error, InputError):
         error = ValidationError(str(error))
+    elif isinstance(error, RequestDataTooBig):
+        error = TooLarge()
     elif isinstance(error, Http404):
         error = NotFound("There is no such thing, or it is not yours to see.")
     response = exception_handler(error, context)

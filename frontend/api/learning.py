@@ -64,7 +64,7 @@ class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
     job = ProgressSerializer(allow_null=True)
     url = Address("analysis")
     report = Address("run-detail", "run_id", allow_null=True, help_text="Once the job is done.")
-    summary = serializers.JSONField(source="run.summary", allow_null=True)
+    summary = serializers.DictField(source="run.summary", allow_null=True)
     classifier = serializers.IntegerField(source="run.classifier.pk", allow_null=True)
 
     class Meta:

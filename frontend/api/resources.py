@@ -57,10 +57,6 @@ class Resource(ListModelMixin, RetrieveModelMixin, GenericViewSet[Any]):
         if self.action not in LISTING:
             refuse_unknown(request, self.parameters)
 
-    def finalize_response(self, request: Request, response: Any, *more: Any, **named: Any) -> Any:
-        response.setdefault("Cache-Control", "no-store")
-        return super().finalize_response(request, response, *more, **named)
-
     def get_object(self) -> Any:
         return get_object_or_404(self.get_queryset(), pk=self.kwargs["pk"])
 
@@ -105,5 +101,7 @@ def route(
 
 def sends(kind: str) -> Callable[[View], View]:
     """Describes a view that answers with a stored file."""
-    content = {(status, kind): OpenApiTypes.BINARY for status in (200, 206)}
+    content: dict[Any, Any] = {(status, kind): OpenApiTypes.BINARY for status in (200, 206)}
+    if kind == "*/*":
+        content[200, "application/json"] = OpenApiTypes.ANY
     return extend_schema(responses={**content, 304: None})

@@ -12,6 +12,8 @@ from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
+from frontend.network import network_of
+
 REMEMBERED = 10_000  # callers
 
 _lock = threading.Lock()
@@ -23,7 +25,7 @@ class Allowance(BaseThrottle):
 
     def allow_request(self, request: Request, view: Any) -> bool:
         known = request.user.is_authenticated
-        caller = request.user.pk if known else self.get_ident(request)
+        caller = request.user.pk if known else network_of(request)
         most, per_second = settings.API_ALLOWANCES["account" if known else "anonymous"]
         with _lock:
             now = time.monotonic()

@@ -1,6 +1,5 @@
 """The REST API."""
 
-from kinesphere.settings.environment import PUBLIC_URL
 from kinesphere.settings.security import MIDDLEWARE
 
 # Outermost, since any other may refuse a request.
@@ -25,7 +24,6 @@ REST_FRAMEWORK = {
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "frontend.api.errors.explain",
     "DEFAULT_SCHEMA_CLASS": "frontend.api.schema.Schema",
-    "NUM_PROXIES": int(PUBLIC_URL.startswith("https:")),
 }
 # Requests in a burst, and each second after it.
 API_ALLOWANCES = {"account": (50_000, 100), "anonymous": (20_000, 50)}

@@ -4,7 +4,6 @@ from datetime import date
 import pytest
 from django.test import Client
 from django.utils import timezone
-from drf_spectacular.generators import SchemaGenerator
 
 from analysis import runs
 from analysis.models import Run
@@ -49,9 +48,9 @@ def api(cast):
     return Api(cast.experimenter)
 
 
-@pytest.fixture(scope="session")
-def schema():
-    return SchemaGenerator().get_schema(public=True)
+@pytest.fixture
+def schema(client):
+    return client.get("/api/v1/schema/").json()
 
 
 @pytest.fixture

@@ -46,9 +46,10 @@ def test_every_text_list_and_number_in_a_request_has_a_limit(schema):
             yield from unlimited(f"{place}[]", field["items"])
 
     bodies = {k: v for k, v in schema["components"]["schemas"].items() if k.endswith("Request")}
+    del bodies["AccessRequest"]  # an answer
     assert len(bodies) > 20
     fields = [(f"{k}.{n}", f) for k, v in bodies.items() for n, f in v["properties"].items()]
-    assert [place for each in fields for place in unlimited(*each)] == []
+    assert " ".join(place for each in fields for place in unlimited(*each)) == ""
 
 
 def with_real_ids(case, ids):
@@ -122,6 +123,8 @@ def twin(row):
         models.UUIDField: uuid.uuid4(),
     }
     for names in sets:
+        if any(getattr(row, name) is None for name in names):
+            continue
         fields = [meta.get_field(name) for name in names]
         if plain := [field for field in fields if type(field) in values and not field.choices]:
             setattr(copy, plain[0].name, values[type(plain[0])])

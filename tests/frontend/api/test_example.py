@@ -18,8 +18,11 @@ def take_part(link):
     browser = requests.Session()
     browser.get(link)
     session = browser.post(link, {"consent": 1, "adult": 1}).url
+    assert "/p/" in session
     about = {"age_dont_know": True, "gender_dont_know": True}
-    state = browser.post(f"{session}about", json=about).json()
+    r = browser.post(f"{session}about", json=about)
+    assert r.ok, r.text[-1500:]
+    state = r.json()
     own = Trial.objects.filter(participant__token=session.split("/")[-2])
     for trial in own.order_by("position"):
         given = {"emotion": trial.stimulus.segment.emotion.name, "instructed": trial.instructed}

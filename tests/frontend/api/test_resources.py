@@ -2,6 +2,7 @@ import io
 import shutil
 import uuid
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -21,7 +22,7 @@ def refused(response, field=None):
 def test_an_archive_is_previewed_relabelled_and_confirmed(api, takes, tmp_path):
     corpus = api.send("corpora/", name="Walks").json()
     assert api.send("corpora/", name=" walks").json()["id"] == corpus["id"]
-    with open(shutil.make_archive(tmp_path / "takes", "zip", takes), "rb") as file:  # noqa: PTH123
+    with Path(shutil.make_archive(tmp_path / "takes", "zip", takes)).open("rb") as file:
         batch = api.post("imports/", {"corpus": corpus["id"], "files": [file]}).json()["url"]
     for early in (api.get(f"{batch}preview/"), api.post(f"{batch}confirm/")):
         assert "still at work" in refused(early)
@@ -40,7 +41,8 @@ def test_an_archive_is_previewed_relabelled_and_confirmed(api, takes, tmp_path):
     assert "already" in refused(api.send(f"{batch}labels/", pattern="{actor}/*.bvh"))
     assert "already" in refused(api.delete(batch))
     (recording,) = api.rows("recordings/", file=first)
-    assert api.get(recording["url"] + "original").getvalue() == (takes / first).read_bytes()
+    original = takes / first.removeprefix("takes.zip/")
+    assert api.get(recording["url"] + "original").getvalue() == original.read_bytes()
 
 
 def test_an_upload_that_cannot_be_used_is_refused(api, api_as, cast):
@@ -92,7 +94,8 @@ def test_a_job_is_cancelled_and_resumed_and_its_videos_are_served(api, corpus):
     assert api.post(job["url"] + "cancel/").json()["state"] == "cancelled"
     assert api.post(job["url"] + "resume/").json()["open"]
     factories.run_jobs()
-    assert api.get(job["url"]).json()["done"] == len(stimuli := api.rows("stimuli/")) == 4
+    stimuli = api.rows("stimuli/")
+    assert api.get(job["url"]).json()["done"] == len(stimuli) == 4
     video = stimuli[0]["video"]
     part = api.get(video, headers={"Range": "bytes=4-7"})
     assert (part.status_code, part.getvalue()) == (206, b"ftyp")

@@ -113,7 +113,7 @@ def test_a_table_that_breaks_cannot_be_read(api, study, ratings, kind, read):
         arrived.writelines(api.get(f"{ratings}.{kind}"))
     assert arrived.tell() > 1000
     arrived.seek(0)
-    with pytest.raises(ValueError, match="EOF inside string|magic bytes"):
+    with pytest.raises(ValueError, match=r"EOF inside string|magic bytes"):
         read(arrived)
 
 
