@@ -17,7 +17,7 @@ from analysis.releases.sheets import Sheet, read_sheet
 from labs.errors import InputError
 
 SUMS = "SHA256SUMS"
-# frictionless takes a minute over a large study. Arrow holds every row to the same schema.
+# frictionless reads cell by cell in Python. Arrow holds every row to the same schema.
 FRICTIONLESS_ROWS = 500
 _DATACITE = ("creators", "titles", "publisher", "publicationYear", "types")
 _CFF = ("cff-version", "message", "title", "authors")
