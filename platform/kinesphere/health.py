@@ -10,6 +10,7 @@ from functools import partial
 from django.conf import settings
 from django.core import checks
 from django.db import Error, connection
+from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
 from kinesphere import startup
@@ -100,7 +101,9 @@ def storage() -> str:
 
 def disk() -> str:
     usage = shutil.disk_usage(settings.HOME)
-    text = f"{usage.free / 2**30:,.1f} GB free of {usage.total / 2**30:,.1f}"
+    text = f"{filesizeformat(usage.free)} free of {filesizeformat(usage.total)}".replace(
+        "\xa0", " "
+    )
     if usage.free < min(LOW_DISK_BYTES, usage.total // 10):
         raise InputError(f"only {text}")
     return text

@@ -10,7 +10,7 @@ from pathlib import Path
 from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error
 from django.db.models import Min
 from django.utils import timezone
 from prometheus_client import Metric, generate_latest
@@ -86,7 +86,6 @@ class _Everything(Collector):
             of_jobs = list(_of_jobs())
         except Error:
             of_jobs = []
-            connection.close()
         yield GaugeMetricFamily("kinesphere_database_up", "Whether it answers.", bool(of_jobs))
         yield from of_jobs
 

@@ -11,7 +11,7 @@ from django.db.models import ForeignObjectRel, QuerySet
 from django.utils import timezone
 
 from analysis import erasing
-from labs import files, jobs, outages
+from labs import files, jobs, outages, throttling
 from labs.models import Job, Link
 from studies.running import upkeep
 
@@ -59,6 +59,7 @@ class Sweep:
             upkeep.sweep: UPKEEP_SECONDS,
             files.remove_stale: UPKEEP_SECONDS,
             erasing.sweep: MINUTE,
+            throttling.forget_expired: MINUTE,
             clear_old: CLEARING_SECONDS,
         }
         self._due = dict.fromkeys(self._periods, 0.0)

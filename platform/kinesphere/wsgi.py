@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from django.db import close_old_connections
+
 from kinesphere import startup
 from kinesphere.handling import handler
 
@@ -15,6 +17,7 @@ _timed = timing.Timed(handler(), metrics.requests_folder())
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     if environ["PATH_INFO"] == "/metrics" and metrics.may_read(environ):
+        close_old_connections()
         _timed.share()
         body = metrics.text()
         start_response("200 OK", [("Content-Type", metrics.CONTENT_TYPE)])

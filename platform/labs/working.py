@@ -5,7 +5,7 @@ import threading
 import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from uuid import UUID
 
@@ -151,7 +151,8 @@ def run_job(pk: int) -> None:
             log.info("a job has ended", extra={"outcome": outcome, "seconds": round(seconds, 3)})
     except (KeyboardInterrupt, SystemExit):
         _reconnect()  # the signal may have come in the middle of a query
-        jobs.hand_back(job)
+        with suppress(Error):  # then the sweep takes it back
+            jobs.hand_back(job)
         raise
     finally:
         presence.forget(name)
