@@ -69,6 +69,12 @@ class RefuseUnstorable(MiddlewareMixin):
                 return render(request, "notice.html", {"text": text}, status=400)
         return None
 
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """Django passes the ids of a multiple choice on unchecked, which only SQLite minds."""
+        if isinstance(error, OverflowError) and "SQLite INTEGER" in str(error):
+            return render(request, "notice.html", {"text": "A number is too large."}, status=400)
+        return None
+
 
 class ExplainInputErrors(MiddlewareMixin):
     """Show a user's mistake where they made it, so that views need not catch it."""

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,8 +16,8 @@ from studies.models import Study, Trial, new_secret
 from studies.running.payment import pay_out
 from tests import factories
 
-# Django's own tables, the audit log, and the people, whom no deletion touches.
-LASTING = {"session", "contenttype", "permission", "event", "lab", "user", "membership"}
+# Django's own tables, the audit log, the metrics and the people, whom no deletion touches.
+LASTING = {"session", "contenttype", "permission", "event", "jobtally", "lab", "user", "membership"}
 
 
 def everything(settings):
@@ -37,7 +38,8 @@ def finished(study, monkeypatch):
 
 
 @pytest.fixture
-def committing(django_capture_on_commit_callbacks):
+def committing(django_capture_on_commit_callbacks, monkeypatch):
+    monkeypatch.setattr(removal, "clear_leftovers", partial(removal.clear_leftovers, seconds=60))
     return lambda: django_capture_on_commit_callbacks(execute=True)
 
 

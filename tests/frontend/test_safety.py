@@ -153,4 +153,6 @@ def test_what_no_field_could_hold_is_refused_before_any_view(console, cast):
         assert console.get("/imports/new/", {"corpus": value}).status_code == 400
         assert console.post("/corpora/new/", {"name": value}).status_code == 400
     assert console.get(f"/corpora/{HUGE}/").status_code == 404
+    actors = f"/corpora/{cast.lab.corpora.create(name='Empty').pk}/actors/"
+    assert console.post(actors, {"actors": HUGE}).status_code < 500
     assert console.post("/corpora/new/", CONTENT_LENGTH=str(MAX_BODY + 1)).status_code == 413
