@@ -39,6 +39,9 @@ class Schema(AutoSchema):
             operation |= {"description": text.strip(), "x-scope": scope}
         return operation
 
+    def get_summary(self) -> str | None:
+        return self.get_description().partition("\n")[0].partition(". ")[0].rstrip(".") or None
+
     def get_tags(self) -> list[str]:
         return [tag.partition(".")[0] for tag in super().get_tags()]
 

@@ -1,10 +1,10 @@
 """The script in docs/api.md, run as it stands."""
 
+import json
 import re
 import time
 from pathlib import Path
-
-import requests
+from urllib.request import HTTPCookieProcessor, build_opener
 
 from labs.tokens import create_token
 from studies.models import Trial
@@ -15,19 +15,18 @@ DOCS = Path(__file__).parents[3] / "docs" / "api.md"
 
 def take_part(link):
     """Over HTTP. Only what a person would see in the video is looked up."""
-    browser = requests.Session()
-    browser.get(link)
-    session = browser.post(link, {"consent": 1, "adult": 1}).url
-    assert "/p/" in session
-    about = {"age_dont_know": True, "gender_dont_know": True}
-    r = browser.post(f"{session}about", json=about)
-    assert r.ok, r.text[-1500:]
-    state = r.json()
+    browser = build_opener(HTTPCookieProcessor())
+
+    def answer(address, given):
+        return json.load(browser.open(session + address, json.dumps(given).encode()))
+
+    browser.open(link)
+    session = browser.open(link, b"consent=1&adult=1").url
+    state = answer("about", {"age_dont_know": True, "gender_dont_know": True})
     own = Trial.objects.filter(participant__token=session.split("/")[-2])
     for trial in own.order_by("position"):
         given = {"emotion": trial.stimulus.segment.emotion.name, "instructed": trial.instructed}
-        shown = state["trials"][0]
-        state = browser.post(session + shown["answer"], json=given | trial.item.expected).json()
+        state = answer(state["trials"][0]["answer"], given | trial.item.expected)
 
 
 def test_a_folder_becomes_a_launched_rated_and_reported_study(
