@@ -16,9 +16,11 @@ from frontend.api import (
     reports,
     sequences,
     sheets,
+    skeletons,
     stimuli,
     studies,
     uploads,
+    videos,
 )
 
 app_name = "api"
@@ -27,6 +29,8 @@ urlpatterns = [
     *corpora.urls,
     *uploads.urls,
     *imports.urls,
+    *skeletons.urls,
+    *videos.urls,
     *recordings.urls,
     *clips.urls,
     *features.urls,

@@ -92,6 +92,8 @@ def ids(cast, study):
         "releases": release,
         "runs": run,
         "searches": corpus.searches.create(job=job),
+        "skeletons": cast.lab.skeletons.create(question={"names": ["p0"], "guess": {}}),
+        "video-uploads": corpus.video_uploads.create(folder="none"),
         "stimuli": study.stimuli.first(),
         "studies": study,
     }

@@ -11,6 +11,8 @@ from corpus.models import Consent, Corpus
 from labs import files
 from studies.design.file import FORMAT
 from tests import factories
+from tests.corpus.nameless import ANSWER, import_nameless
+from tests.studies.stimuli.making import film
 
 
 def refused(response, field=None):
@@ -56,6 +58,28 @@ def test_an_upload_that_cannot_be_used_is_refused(api, api_as, cast):
     twins = [SimpleUploadedFile("a.bvh", b"x") for _ in range(2)]
     assert "same name" in refused(api.post("imports/", {"corpus": corpus, "files": twins}))
     assert len(files.listed(files.UPLOADS)) == 1
+
+
+def test_an_unknown_skeleton_is_explained(api, cast, tmp_path):
+    import_nameless(cast.lab, tmp_path / "nameless")
+    (skeleton,) = api.rows("skeletons/", answered=False)
+    address = f"skeletons/{skeleton['id']}/"
+    for wrong in ({}, ANSWER | {"tail": "p0"}, ANSWER | {"head": "nose"}):
+        refused(api.send(address, "put", answer=wrong), "answer")
+    assert api.send(address, "put", answer=ANSWER).json()["answer"] == ANSWER
+    factories.run_jobs()
+    assert len(api.rows("recordings/")) == 1
+
+
+def test_a_finished_video_becomes_a_stimulus(api, cast, tmp_path):
+    given = {"corpus": cast.lab.corpora.create(name="Films").pk, "emotion": "Joy"}
+    with film(tmp_path / "one.mp4").open("rb") as file:
+        upload = api.post("video-uploads/", {"files": [file], **given}).json()
+    factories.run_jobs()
+    assert api.get(upload["url"] + "outcome/").json()["counts"]["imported"] == 1
+    assert [(each["kind"], each["emotion"]) for each in api.rows("stimuli/")] == [
+        ("uploaded", "joy")
+    ]
 
 
 def test_clips_are_corrected_and_cut(api, corpus):
