@@ -35,10 +35,11 @@ x-application: &application
     KINESPHERE_MAIL_FROM: ${KINESPHERE_MAIL_FROM:-}
     EMAIL_URL: ${EMAIL_URL:-}
 
+# Each of our checks loads Django, which takes most of a second.
 x-checked: &checked
-  interval: 30s
+  interval: 1m
   timeout: 25s
-  retries: 3
+  retries: 2
   start_period: 2m
 
 # Each service waits for what it needs, so none depends on another here.
