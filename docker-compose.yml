@@ -35,7 +35,7 @@ x-application: &application
     KINESPHERE_MAIL_FROM: ${KINESPHERE_MAIL_FROM:-}
     EMAIL_URL: ${EMAIL_URL:-}
 
-# Each of our checks loads Django, which takes most of a second.
+# Seldom, since each of our checks loads Django.
 x-checked: &checked
   interval: 1m
   timeout: 25s
