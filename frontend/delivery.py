@@ -1,11 +1,18 @@
 """Sending a stored file, once the caller has checked who asks."""
 
+from http import HTTPStatus
+from pathlib import Path
+from typing import IO, Any
+
 from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
-from django.utils.http import content_disposition_header
+from django.utils.cache import get_conditional_response
+from django.utils.http import content_disposition_header, http_date, quote_etag
 from whitenoise.middleware import WhiteNoiseMiddleware
-from whitenoise.responders import MissingFileError, StaticFile
+from whitenoise.responders import MissingFileError, Response, SlicedFile, StaticFile
 
 from labs import files
+
+Headers = list[tuple[str, str]]
 
 BLOCK = 2**20
 _TYPES = {
@@ -24,23 +31,61 @@ _TYPES = {
 }
 
 
-def send(request: HttpRequest, name: str, save_as: str = "") -> HttpResponseBase:
-    """With Range and conditional requests, which Django's own FileResponse ignores."""
-    path = files.path(name)
+class _Ranged(StaticFile):  # type: ignore[misc]
+    """Django's own FileResponse ignores Range."""
+
+    def is_not_modified(self, request_headers: object) -> bool:
+        return False  # `send` has seen to that
+
+    def get_range_response(self, wanted: str, headers: Headers, file: IO[bytes] | None) -> Any:
+        """whitenoise refuses a range of one byte, such as the last of a broken download."""
+        size = int(dict(headers)["Content-Length"])
+        start, end = self.get_byte_range(wanted, size)
+        if start != end:
+            return super().get_range_response(wanted, headers, file)
+        one = {**dict(headers), "Content-Length": "1", "Content-Range": f"bytes {end}-{end}/{size}"}
+        return Response(
+            HTTPStatus.PARTIAL_CONTENT, one.items(), file and SlicedFile(file, end, end)
+        )
+
+
+def _content(request: HttpRequest, path: Path) -> FileResponse:
     headers = [
         ("Content-Type", _TYPES.get(path.suffix, "application/octet-stream")),
         ("Cache-Control", "private, no-cache"),
         ("Accept-Ranges", "bytes"),
     ]
     try:
-        response: FileResponse = WhiteNoiseMiddleware.serve(StaticFile(str(path), headers), request)
-    except MissingFileError:
+        response: FileResponse = WhiteNoiseMiddleware.serve(_Ranged(str(path), headers), request)
+    except (MissingFileError, FileNotFoundError):
         raise Http404 from None
     # Each block passes between two threads, and a clip sent as one frees ours at once.
     response.block_size = BLOCK
+    return response
+
+
+def _version(name: str) -> tuple[str, int]:
+    if (entry := files.store().entry(name)) is None:
+        raise Http404
+    return f"{entry.modified:x}-{entry.size:x}", entry.modified // 10**9
+
+
+def send(
+    request: HttpRequest, name: str, save_as: str = "", version: tuple[str, int] | None = None
+) -> HttpResponseBase:
+    """With Range and conditional requests. `version` is an ETag and a time, if not the file's."""
+    word, time = version or _version(name)
+    tag, date = quote_etag(word), http_date(time)
+    response: HttpResponseBase | None = get_conditional_response(request, tag, time)
+    if response is None:
+        if request.headers.get("If-Range", tag) not in (tag, date):
+            request.META.pop("HTTP_RANGE", None)
+        response = _content(request, files.path(name))
+    response["ETag"], response["Last-Modified"] = tag, date
+    response["Cache-Control"] = "private, no-cache"
     if save_as:
         response["Content-Disposition"] = content_disposition_header(True, save_as) or ""
-    if path.suffix == ".svg":
+    if name.endswith(".svg"):
         # matplotlib styles its shapes inline. Scripts stay forbidden.
         response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
     return response
@@ -48,8 +93,6 @@ def send(request: HttpRequest, name: str, save_as: str = "") -> HttpResponseBase
 
 def send_blind(request: HttpRequest, name: str) -> HttpResponseBase:
     """For raters: a file's time would tell the order of rendering, and with it the labels."""
-    for condition in ("HTTP_IF_MODIFIED_SINCE", "HTTP_IF_NONE_MATCH"):
-        request.META.pop(condition, None)
-    response = send(request, name)
+    response = _content(request, files.path(name))
     del response["ETag"], response["Last-Modified"]
     return response

@@ -3,8 +3,6 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.utils.cache import get_conditional_response
-from django.utils.http import http_date, quote_etag
 
 from analysis.models import Release
 from analysis.sharing.log import log_download
@@ -16,7 +14,6 @@ from labs.models import User
 
 # The sandbox gives a stored page an origin of its own, and no script.
 _INERT = "sandbox allow-downloads; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-_CONDITIONS = ("HTTP_IF_NONE_MATCH", "HTTP_IF_MODIFIED_SINCE")
 
 
 def visitor_of(request: HttpRequest) -> User | None:
@@ -46,18 +43,9 @@ def send_file(
     request: HttpRequest, release: Release, name: str, inline: bool = False
 ) -> HttpResponseBase:
     """Once `may_read` has said yes. Its ETag is its checksum, which a restored backup keeps."""
-    published = int(release.published_at.timestamp())
-    tag, date = quote_etag(file_named(release, name)["sha256"]), http_date(published)
-    response: HttpResponseBase | None = get_conditional_response(request, tag, published)
-    if response is None:
-        for condition in _CONDITIONS:
-            request.META.pop(condition, None)
-        if request.headers.get("If-Range", tag) not in (tag, date):
-            request.META.pop("HTTP_RANGE", None)
-        save_as = "" if inline else name.rpartition("/")[2]
-        response = send(request, f"{release.folder}/{name}", save_as)
-    response["ETag"], response["Last-Modified"] = tag, date
-    response["Cache-Control"] = "private, no-cache"
+    version = file_named(release, name)["sha256"], int(release.published_at.timestamp())
+    save_as = "" if inline else name.rpartition("/")[2]
+    response = send(request, f"{release.folder}/{name}", save_as, version)
     response["Content-Security-Policy"] = _INERT
     if inline and name.endswith(".html"):
         response["Content-Type"] = "text/html; charset=utf-8"

@@ -4,13 +4,13 @@ import json
 from dataclasses import dataclass
 from typing import get_args
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
+from frontend.network import network_of
 from frontend.runner.pages import show, way_out
 from frontend.runner.session import end_page
 from frontend.templating import public_url
@@ -39,12 +39,6 @@ def _remembered(request: HttpRequest, pool: Pool) -> Visitor | None:
         return None
     token, *ids = json.loads(cookie)
     return Visitor(token, Arrival(*ids))
-
-
-def _network(request: HttpRequest) -> str:
-    """The server listens on loopback alone, so the last forwarded address is the proxy's word."""
-    forwarded = request.headers.get("X-Forwarded-For", "") if settings.PUBLIC_URL else ""
-    return forwarded.rsplit(",", 1)[-1].strip() or str(request.META["REMOTE_ADDR"])
 
 
 @login_not_required
@@ -95,7 +89,7 @@ def _respond(request: HttpRequest, pool: Pool, visitor: Visitor) -> HttpResponse
         if not (request.POST.get("consent") and request.POST.get("adult")):
             taking.require_room(pool)
             return show(request, pool.study, "consent", taking.withdrawal_date(pool.study))
-        recruiter_of(pool).admit(pool, _network(request))
+        recruiter_of(pool).admit(pool, network_of(request))
         return redirect("session", taking.enrol(pool, visitor.token, visitor.arrival).token)
     except Refused:
         tally(pool, "turned_away")

@@ -22,7 +22,7 @@ class Open(Recruiter):
         title="Participants an hour from one network address",
         ge=1,
         le=100_000,
-        description="A class or a campus often shares one address.",
+        description="A class or a campus often shares one address. Each web process counts alone.",
     )
 
     def identify(self, pool: Pool, params: Mapping[str, str], address: str) -> Arrival:
