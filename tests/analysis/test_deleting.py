@@ -79,11 +79,11 @@ def test_a_study_and_then_its_corpus_leave_nothing(
 
 
 def test_a_corpus_takes_its_studies_and_leaves_what_another_shares(
-    cast, takes, settings, monkeypatch, committing
+    cast, takes, settings, committing
 ):
-    factories.fill(
-        factories.launched(factories.imported(cast.lab, takes, "Twin").corpus).pools.get()
-    )
+    twin = factories.launched(factories.imported(cast.lab, takes, "Twin").corpus)
+    factories.fill(twin.pools.get())
+    factories.released(twin)
     rows, stored = everything(settings)
     study = factories.launched(factories.imported(cast.lab, takes).corpus, catch_clips=1)
     factories.fill(study.pools.get())

@@ -48,8 +48,8 @@ def planted(cast, corpus, listener, monkeypatch):
     corpus.save()
     corpus.emotions.filter(name="anger").update(name=PLANTED, definition=PLANTED)
     corpus.actions.filter(name="walk").update(name=PLANTED)
-    corpus.actors.filter(pk=corpus.actors.first().pk).update(name=f"{PLANTED} actor")
-    corpus.recordings.update(source_name=f"{PLANTED}.bvh")
+    corpus.actors.filter(pk=corpus.actors.first().pk).update(name="=Quill<planted>")
+    corpus.recordings.update(source_name="=take<planted>.bvh")
     prose = (
         f"{PLANTED}\n\n<script>planted</script> [x](javascript:planted) ![x](http://{listener}/)"
     )
@@ -67,7 +67,10 @@ def planted(cast, corpus, listener, monkeypatch):
         rater = taking.enrol(pool, new_secret(), Arrival(f"worker{at}"))
         factories.rate_all(rater, note_text=PLANTED)
     runs.update_results(study, False)
-    factories.released(study)
+    told = dict.fromkeys(("description", "purpose", "contact"), prose)
+    factories.released(
+        study, title=f"http://{listener}/a.csv", authors=[PLANTED], not_names=["planted"], **told
+    )
     return study
 
 

@@ -42,7 +42,7 @@ if SESSION_COOKIE_SECURE:
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
     # Probes and simulated raters come past the proxy. `protect` redirects what comes through it.
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics/?$", r"^[ps]/"]
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^[ps]/"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
     SILENCED_SYSTEM_CHECKS = ["security.W021"]  # HSTS preloading; see docs/security.md
