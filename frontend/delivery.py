@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header, http_date, quote_etag
 from whitenoise.middleware import WhiteNoiseMiddleware
 from whitenoise.responders import MissingFileError, Response, SlicedFile, StaticFile
 
+from frontend.offloading import left_to_proxy
 from labs import files
 
 Headers = list[tuple[str, str]]
@@ -49,12 +50,14 @@ class _Ranged(StaticFile):  # type: ignore[misc]
         )
 
 
-def _content(request: HttpRequest, path: Path) -> FileResponse:
+def _content(request: HttpRequest, path: Path) -> HttpResponseBase:
     headers = [
         ("Content-Type", _TYPES.get(path.suffix, "application/octet-stream")),
         ("Cache-Control", "private, no-cache"),
         ("Accept-Ranges", "bytes"),
     ]
+    if handed_over := left_to_proxy(request, path, headers):
+        return handed_over
     try:
         response: FileResponse = WhiteNoiseMiddleware.serve(_Ranged(str(path), headers), request)
     except (MissingFileError, FileNotFoundError):
@@ -67,7 +70,7 @@ def _content(request: HttpRequest, path: Path) -> FileResponse:
 def _version(name: str) -> tuple[str, int]:
     if (entry := files.store().entry(name)) is None:
         raise Http404
-    return f"{entry.modified:x}-{entry.size:x}", entry.modified // 10**9
+    return f"{entry.stamp:x}-{entry.size:x}", entry.stamp // 10**9
 
 
 def send(
