@@ -1,13 +1,12 @@
 """Removing wrongly imported recordings, with all that was made from them."""
 
-import threading
 import time
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from typing import Any
 
 from django.apps import apps
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import ProtectedError, QuerySet, RestrictedError
 
 from corpus import usage
@@ -20,8 +19,6 @@ from labs.errors import InputError
 from labs.models import Lab, Leftover
 
 _AT_ONCE = 500  # digests whose files go while the lab's imports wait
-_PAUSE_SECONDS = 0.1  # in which raters get SQLite's one write lock
-_clearing = threading.Lock()
 
 
 @transaction.atomic
@@ -83,22 +80,8 @@ def remove_afterwards(lab: int, named: Iterable[tuple[str, list[str]]]) -> None:
     pairs = iter(named)
     while share := list(islice(pairs, _AT_ONCE)):
         Leftover.objects.create(lab_id=lab, files=share)
-    transaction.on_commit(_clear_soon, robust=True)
-
-
-def _clear_soon() -> None:
-    """A large corpus's files take minutes, for which nobody should wait."""
-    if not _clearing.locked() and not clear_leftovers() and _clearing.acquire(blocking=False):
-        threading.Thread(target=_clear_the_rest, daemon=True).start()
-
-
-def _clear_the_rest() -> None:
-    try:
-        while not clear_leftovers(seconds=0):
-            time.sleep(_PAUSE_SECONDS)
-    finally:
-        _clearing.release()
-        connection.close()
+    # A large corpus's files take minutes, so the sweep removes what this leaves.
+    transaction.on_commit(lambda: clear_leftovers(), robust=True)
 
 
 def clear_leftovers(seconds: float = 2) -> bool:

@@ -89,15 +89,6 @@ def revise(
 
 
 @transaction.atomic
-def delete_draft(study: Study) -> None:
-    draft = _locked_draft(study)
-    if draft.job:
-        jobs.cancel(draft.job.chain)
-    _forget_pilots(draft)
-    draft.delete()
-
-
-@transaction.atomic
 def launch(study: Study) -> None:
     """Freeze the design and open the pools' links."""
     draft = _locked_draft(study)

@@ -1,6 +1,7 @@
 """Large uploads. A form with `parts/upload.html` sends its files first, then the batch's id."""
 
 import uuid
+from functools import cached_property
 from typing import IO, cast
 
 from django import forms
@@ -17,6 +18,14 @@ from labs.errors import InputError
 
 class UploadForm(forms.Form):
     batch = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
+
+    @cached_property
+    def upload_batch(self) -> uuid.UUID:
+        """The batch that the page sends its files to. One that was tampered with is replaced."""
+        try:
+            return uuid.UUID(str(self["batch"].value()))
+        except ValueError:
+            return uuid.uuid4()
 
     def folder(self, request: HttpRequest) -> str:
         """The stored name of the folder that the files have arrived in."""

@@ -11,6 +11,7 @@ from django.db.models import ForeignObjectRel, QuerySet
 from django.utils import timezone
 
 from analysis import erasing
+from corpus import removal
 from labs import files, jobs, outages, throttling
 from labs.models import Job, Link
 from studies.running import upkeep
@@ -53,11 +54,12 @@ def _warn_of_disk() -> None:
 
 class Sweep:
     def __init__(self) -> None:
-        self._periods: dict[Callable[[], None], float] = {
+        self._periods: dict[Callable[[], object], float] = {
             _warn_of_disk: MINUTE,
             jobs.sweep: 0,
             upkeep.sweep: UPKEEP_SECONDS,
             files.remove_stale: UPKEEP_SECONDS,
+            removal.clear_leftovers: UPKEEP_SECONDS,
             erasing.sweep: MINUTE,
             throttling.forget_expired: MINUTE,
             clear_old: CLEARING_SECONDS,

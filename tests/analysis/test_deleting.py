@@ -8,6 +8,7 @@ from django.utils import timezone
 from analysis import deleting, runs
 from corpus import removal
 from corpus.models import Corpus
+from kinesphere.sweeping import Sweep
 from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Job, Leftover
@@ -133,7 +134,6 @@ def test_no_other_way_of_removing_destroys_ratings(console, study):
     factories.fill(pool)
     segment = stimulus.segment
     for address, data in {
-        f"/studies/{study.pk}/steer/": {"step": "delete"},
         f"/pools/{pool.pk}/steer/": {"step": "remove"},
         f"/recordings/{segment.recording_id}/remove/": {},
         f"/corpora/{corpus.pk}/clips/": {"do": "remove", "everything": "", "sure": "on"},
@@ -148,7 +148,7 @@ def test_no_other_way_of_removing_destroys_ratings(console, study):
     assert files.exists(stimulus.file_name)
 
 
-def test_what_takes_long_to_remove_goes_in_the_background(transactional_db, cast, monkeypatch):
+def test_what_takes_long_to_remove_is_left_to_the_sweep(transactional_db, cast, monkeypatch):
     clear = removal.clear_leftovers
     monkeypatch.setattr(removal, "clear_leftovers", lambda seconds=0: clear(0))
     monkeypatch.setattr(removal, "_AT_ONCE", 1)
@@ -157,6 +157,7 @@ def test_what_takes_long_to_remove_goes_in_the_background(transactional_db, cast
         for name in names:
             draft_of(name).write_text("notes")
     removal.remove_afterwards(cast.lab.pk, [("", [name]) for name in names])
-    assert removal._clearing.acquire(timeout=30)
-    removal._clearing.release()
+    assert sum(map(files.exists, names)) == 2
+    monkeypatch.undo()
+    Sweep().turn()
     assert not any(map(files.exists, names))

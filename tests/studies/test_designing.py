@@ -5,7 +5,7 @@ from corpus.models import Consent, Segment
 from labs import files
 from labs.errors import InputError
 from studies import designing, readiness
-from studies.models import Participant, Study
+from studies.models import Participant
 from studies.selection import Selection
 from tests import factories
 
@@ -46,7 +46,7 @@ def test_launch_freezes_the_design_and_a_clone_starts_afresh_without_rendering(s
 
     factories.fill(study.pools.get())
     before = written()
-    for change in (designing.revise, designing.delete_draft, designing.prepare):
+    for change in (designing.revise, designing.prepare):
         with pytest.raises(InputError, match="frozen"):
             change(study)
     clone = designing.clone(study)
@@ -64,8 +64,6 @@ def test_a_pilot_of_a_draft_goes_when_the_design_changes(corpus):
     assert list(Participant.objects.values_list("pool__simulated", flat=True)) == [True] * 4
     designing.revise(study, study.plan.changed(ratings_per_clip=3))
     assert not Participant.objects.exists()
-    designing.delete_draft(study)
-    assert not Study.objects.exists()
 
 
 def test_the_estimate_and_the_doubts(corpus):

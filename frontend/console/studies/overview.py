@@ -47,9 +47,6 @@ def steer(request: HttpRequest, pk: int) -> HttpResponse:
         designing.launch(study)
     elif step == "clone":
         study = designing.clone(study)
-    elif step == "delete":
-        designing.delete_draft(study)
-        return redirect("studies")
     elif step in STATES:
         designing.set_state(study, STATES[step])
     return redirect("study", study.pk)
