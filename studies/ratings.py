@@ -1,6 +1,7 @@
 """The ratings that analyses and releases may use."""
 
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, IntegerField, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from corpus.models import Consent
 from studies.models import Participant, Role, Stimulus, Study, Trial
@@ -12,6 +13,9 @@ _COMPLETE = Q(
     rated_at__isnull=False,
 )
 VALID = _COMPLETE & Q(participant__exclusion="")
+# Django would read it from the trial. Only with this does a range, or an order, use the
+# participants' index, in place of reading them all.
+RATER = RawSQL("studies_participant.id", (), IntegerField())
 
 
 def valid_ratings(with_excluded: bool = False) -> QuerySet[Trial]:
@@ -20,11 +24,11 @@ def valid_ratings(with_excluded: bool = False) -> QuerySet[Trial]:
 
 
 def answered(study: Study | int) -> QuerySet[Trial]:
-    """Every trial with answers, each with `valid`. Those of actors who have withdrawn stay out."""
+    """Every trial with answers, with `rater` and `valid`, but for actors who have withdrawn."""
     withdrawn = Stimulus.objects.filter(segment__recording__actor__consent=Consent.WITHDRAWN)
     trials = Trial.objects.filter(participant__study=study, rated_at__isnull=False)
     trials = trials.exclude(stimulus__in=withdrawn)
-    return trials.annotate(valid=ExpressionWrapper(VALID, BooleanField()))
+    return trials.annotate(rater=RATER, valid=ExpressionWrapper(VALID, BooleanField()))
 
 
 def ratings_of(

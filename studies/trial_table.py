@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import BooleanField, QuerySet, TextField
-from django.db.models.expressions import RawSQL
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from labs.tables import Table, schema_of, shares, table_of
@@ -106,12 +105,6 @@ def _items(study: Study, factors: Mapping[str, str]) -> dict[str, Any]:
     return {**columns, **_spread(whole["condition"].to_pylist(), factors)}
 
 
-def _of_raters(rows: QuerySet[Trial, Any], first: int, last: int) -> QuerySet[Trial, Any]:
-    # Django would put the range on the trials alone, and PostgreSQL then reads every participant.
-    joined = RawSQL("studies_participant.id BETWEEN %s AND %s", (first, last), BooleanField())
-    return rows.filter(joined, participant__gte=first, participant__lte=last)
-
-
 def trial_table(study: Study, trials: QuerySet[Trial]) -> Table:
     """Of any part of `ratings.answered(study)`, by rater and then position."""
     import pyarrow as pa
@@ -153,7 +146,10 @@ def trial_table(study: Study, trials: QuerySet[Trial]) -> Table:
         # One batch is put together while the database reads the next.
         with ThreadPoolExecutor(1) as helper:
             for share in shares(raters, lookups, at_once):
-                if found := list(_of_raters(rows, share[0][0], share[-1][0])):
+                span = dict.fromkeys(
+                    ("rater__range", "participant__pk__range"), (share[0][0], share[-1][0])
+                )
+                if found := list(rows.filter(**span)):
                     pending.append(helper.submit(batch, items, share, found))
                 if len(pending) > 1:
                     yield pending.pop(0).result()

@@ -59,7 +59,7 @@ class StorableJSON(JSONParser):
 
 
 class NewestFirst(CursorPagination):
-    ordering = "-pk"
+    ordering: str | tuple[str, ...] = "-pk"
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 1000

@@ -7,6 +7,7 @@ import django_filters
 from django.db.models import F
 from rest_framework import serializers
 
+from frontend.api.conventions import NewestFirst
 from frontend.api.fields import Shown
 from frontend.api.filtering import Filters, Flag, Number, Text, Time, Word
 from frontend.api.resources import route
@@ -19,7 +20,6 @@ from studies.trial_table import trial_table
 
 _SEGMENT = "stimulus__segment__"
 _JOINED = {
-    "rater": "participant",
     "pool": "participant__pool__name",
     "simulated": "participant__pool__simulated",
     "excluded": "participant__exclusion",
@@ -32,7 +32,7 @@ _JOINED = {
     "condition": "item__condition",
     "demographics": "participant__demographics",
 }
-_OWN = ("pk", "stimulus", "position", "role", "valid", "rated_at", "answers", "playback")
+_OWN = ("rater", "stimulus", "position", "role", "valid", "rated_at", "answers", "playback")
 
 
 class RatingSerializer(Shown):
@@ -80,7 +80,13 @@ class RatingFilters(Filters):
         super().__init__(given, *arguments, **options)
 
 
+class ByRater(NewestFirst):
+    # An index gives this order. For any other, each page would sort all of the study's ratings.
+    ordering = ("-rater", "-position")
+
+
 class Ratings(Tabled):
+    pagination_class = ByRater
     model = Trial
     serializer_class = RatingSerializer
     filterset_class = RatingFilters

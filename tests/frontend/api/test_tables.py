@@ -44,7 +44,10 @@ def test_a_table_holds_what_its_list_does(api, corpus):
     )
     Trial.objects.filter(position=2).update(playback={"watch_ms": 7})
     stem = f"studies/{study.pk}/ratings"
-    listed = sorted(api.rows(f"{stem}/"), key=lambda row: (row["rater"], row["position"]))
+    listed, address = [], f"{stem}/?page_size=3"
+    while address:
+        page = api.get(address).json()
+        listed, address = page["results"][::-1] + listed, page["next"]
     table = pq.read_table(io.BytesIO(api.get(f"{stem}.parquet").getvalue())).to_pylist()
     assert len(listed) == 32
     for row, flat in zip(listed, table, strict=True):
