@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import QuerySet, TextField
+from django.db.models import Aggregate, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from labs.tables import Table, schema_of, shares, table_of
@@ -38,7 +38,9 @@ _TRIAL = {
     "role": ("role", "string"),
     "check_passed": ("passed", "boolean"),
     "valid": ("valid", "boolean"),
+    "rated_at": ("rated_at", "time"),
 }
+_READ = ("participant", "item", "answers", "playback", *(lookup for lookup, _ in _TRIAL.values()))
 _EVIDENCE = dict.fromkeys(EVIDENCE, "integer")
 
 
@@ -50,17 +52,37 @@ def _kinds(questions: Sequence[Question]) -> dict[str, str]:
     return kinds
 
 
-def _text(field: str) -> Cast:
-    return Cast(field, TextField())
+class _Lines(Aggregate):
+    """A column's values as one text, a line each, so that no row becomes a Python object.
+
+    One query's aggregates all meet its rows in the same order.
+    """
+
+    function = "string_agg"
+    template = "%(function)s(COALESCE(CAST(%(expressions)s AS text), '-'), '\n')"
+    output_field = TextField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **more: Any) -> Any:
+        return self.as_sql(compiler, connection, function="group_concat", **more)
 
 
-def _spread(objects: Sequence[str | None], kinds: Mapping[str, str], prefix: str = "") -> Any:
-    """From JSON objects, a column for each key in `kinds`."""
+def _column(lines: str, kind: "pa.DataType") -> "pa.Array":
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if pa.types.is_timestamp(kind):  # both databases give UTC, and PostgreSQL says so
+        return _column(lines.replace("+00", ""), pa.string()).cast(pa.timestamp("us")).cast(kind)
+    texts = pc.split_pattern(pa.array([lines]), "\n").values
+    return pc.if_else(pc.equal(texts, "-"), None, texts).cast(kind)
+
+
+def _spread(objects: str, kinds: Mapping[str, str], prefix: str = "") -> dict[str, Any]:
+    """From a JSON object a line, a column for each key in `kinds`."""
     from pyarrow import json
 
     if not kinds:
         return {}
-    lines = "\n".join([each or "{}" for each in objects]).encode()
+    lines = objects.encode()
     table = json.read_json(
         io.BytesIO(lines),
         json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
@@ -76,21 +98,11 @@ def _typed(columns: Mapping[str, tuple[str, str]], values: Sequence[Any]) -> dic
     return {f.name: pa.array(each, f.type) for f, each in zip(schema, values, strict=True)}
 
 
-def _joined(columns: Mapping[str, Any], ids: Any, wanted: Sequence[int]) -> dict[str, Any]:
-    import pyarrow as pa
+def _joined(columns: Mapping[str, Any], ids: Any, wanted: str) -> dict[str, Any]:
     import pyarrow.compute as pc
 
-    places = pc.index_in(pa.array(wanted, pa.int64()), ids)
+    places = pc.index_in(_column(wanted, ids.type), ids)
     return {name: column.take(places) for name, column in columns.items()}
-
-
-def _times(texts: Sequence[str]) -> "pa.Array":
-    """Both databases give UTC. PostgreSQL says so."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    bare = pc.replace_substring(pa.array(texts), "+00", "")
-    return bare.cast(pa.timestamp("us")).cast(pa.timestamp("us", "UTC"))
 
 
 def _items(study: Study, factors: Mapping[str, str]) -> dict[str, Any]:
@@ -102,7 +114,7 @@ def _items(study: Study, factors: Mapping[str, str]) -> dict[str, Any]:
         return {}
     whole = pa.concat_tables(batches).combine_chunks()
     columns = {name: whole[name] for name in ("item", *_ITEM)}
-    return {**columns, **_spread(whole["condition"].to_pylist(), factors)}
+    return {**columns, **_spread("\n".join(whole["condition"].to_pylist()), factors)}
 
 
 def trial_table(study: Study, trials: QuerySet[Trial]) -> Table:
@@ -113,31 +125,31 @@ def trial_table(study: Study, trials: QuerySet[Trial]) -> Table:
     factors = {str(factor.name): "string" for factor in design.factors}
     answers, about = _kinds(design.questions), _kinds(design.demographics)
     kinds = {name: kind for name, (_, kind) in (_RATER | _ITEM | _TRIAL).items()}
-    kinds |= {"rated_at": "time", "synthetic": "boolean", **factors, **answers}
+    kinds |= {"synthetic": "boolean", **factors, **answers}
     kinds |= {f"playback_{name}": kind for name, kind in _EVIDENCE.items()}
     kinds |= {f"rater_{name}": kind for name, kind in about.items()}
     schema, synthetic = schema_of(kinds), study.corpus.synthetic
-    rows = trials.values_list(
-        *("participant", "item", _text("rated_at"), _text("answers"), _text("playback")),
-        *(lookup for lookup, _ in _TRIAL.values()),
-    )
-    raters = study.participants.annotate(about=_text("demographics"))
+    read = {f"{lookup}_lines": _Lines(lookup) for lookup in _READ}
+    raters = study.participants.annotate(about=Cast("demographics", TextField()))
     lookups = ["about", *(lookup for lookup, _ in _RATER.values())]
     at_once = max(1, BATCH_CELLS // len(kinds) // design.clips_per_rater)
 
-    def batch(items: dict[str, Any], share: list[Any], found: list[Any]) -> "pa.Table":
+    def batch(items: dict[str, Any], share: list[Any], found: dict[str, str]) -> "pa.Table":
         _, described, *known = zip(*share, strict=True)
-        rater, item, times, given, playback, *own = zip(*found, strict=True)
-        people = _typed(_RATER, known) | _spread(described, about, "rater_")
+        rater, item, given, playback, *own = (found[name] for name in read)
+        people = _typed(_RATER, known)
+        people |= _spread("\n".join(each or "{}" for each in described), about, "rater_")
         columns = {
             **_joined(people, people["rater"], rater),
             **_joined(items, items["item"], item),
-            **_typed(_TRIAL, own),
-            "rated_at": _times(times),
-            "synthetic": pa.repeat(synthetic, len(found)),
+            **{
+                n: _column(lines, schema.field(n).type)
+                for n, lines in zip(_TRIAL, own, strict=True)
+            },
             **_spread(given, answers),
             **_spread(playback, _EVIDENCE, "playback_"),
         }
+        columns["synthetic"] = pa.repeat(synthetic, len(columns["rater"]))
         whole = pa.table([columns[name] for name in kinds], schema=schema)
         return whole.sort_by([("rater", "ascending"), ("position", "ascending")])
 
@@ -149,7 +161,8 @@ def trial_table(study: Study, trials: QuerySet[Trial]) -> Table:
                 span = dict.fromkeys(
                     ("rater__range", "participant__pk__range"), (share[0][0], share[-1][0])
                 )
-                if found := list(rows.filter(**span)):
+                found = trials.filter(**span).aggregate(**read)
+                if all(found.values()):
                     pending.append(helper.submit(batch, items, share, found))
                 if len(pending) > 1:
                     yield pending.pop(0).result()

@@ -114,7 +114,7 @@ class Stimuli(Tabled):
 
     @sends("video/mp4")
     def video(self, request: Request, pk: int) -> HttpResponseBase:
-        """Range and ETag requests work."""
+        """Its video. Range and ETag requests work."""
         return send(request, self.get_object().file_name)
 
 

@@ -56,4 +56,5 @@ def test_a_folder_becomes_a_launched_rated_and_reported_study(
     assert ratings["emotion"].equals(ratings["intended"])
     assert script["report"]["summary"]["hit_rate"] == 1
     assert script["get"](script["study"]["url"])["state"] == "closed"
+    script["session"].close()  # its connection holds a thread of the server's
     assert "<html" in (tmp_path / "report.html").read_text()

@@ -6,6 +6,7 @@ document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-colo
   domNode: place,
   url: place.dataset.schema,
   deepLinking: true,
+  docExpansion: "none",
   defaultModelsExpandDepth: -1,
   validatorUrl: null, // it would send the schema's address to another host
   syntaxHighlight: false, // it styles inline
