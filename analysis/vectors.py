@@ -1,7 +1,6 @@
 """Each clip's features, computed once and kept."""
 
-from collections.abc import Callable, Iterator, Sequence
-from io import StringIO
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
@@ -11,7 +10,6 @@ from analysis.models import FeatureVector
 from corpus.models import Corpus, Segment
 from labs import jobs
 from labs.models import Job
-from labs.spreadsheets import write_csv
 from labs.working import Work
 
 if TYPE_CHECKING:
@@ -20,16 +18,6 @@ if TYPE_CHECKING:
 
 FEATURES = SETS["mlbns"]
 PART_SIZE = 250  # clips
-
-_COLUMNS = {
-    "clip": "pk",
-    "actor": "recording__actor__code",
-    "emotion": "emotion__name",
-    "action": "action__name",
-    "file_sha256": "recording__digest",
-    "start_frame": "start",
-    "stop_frame": "stop",
-}
 
 
 def _stored(features: FeatureSet) -> QuerySet[FeatureVector]:
@@ -76,18 +64,3 @@ def feature_table(
         FeatureVector.objects.bulk_create(new, ignore_conflicts=True)
     values = np.frombuffer(b"".join(rows[pk] for pk in segments), "<f8")
     return values.reshape(len(segments), len(features.names))
-
-
-def corpus_csv(corpus: Corpus, feature_set: str) -> Iterator[str]:
-    """The corpus's table, a few hundred clips at a time. A code stands for each actor, and a
-    digest for each file, whose name may hold the actor's."""
-    features = SETS[feature_set]
-    clips = list(Segment.objects.clips(corpus).order_by("pk").values_list(*_COLUMNS.values()))
-    source = corpus.synthetic, features.name, features.version
-    header = [*_COLUMNS, "synthetic", "feature_set", "version", *features.names]
-    for at in range(0, max(len(clips), 1), PART_SIZE):
-        share, text = clips[at : at + PART_SIZE], StringIO()
-        table = feature_table([clip[0] for clip in share], lambda *_: None, feature_set)
-        rows = ([*clip, *source, *row] for clip, row in zip(share, table.tolist(), strict=True))
-        write_csv(text, header, rows)
-        yield text.getvalue().partition("\n")[2] if at else text.getvalue()

@@ -10,6 +10,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from analysis import erasing
 from corpus.importing import staging
 from corpus.models import Actor, Consent, Corpus
 from frontend.api.fields import Address, Given, Id, PrivateText, Shown
@@ -120,7 +121,7 @@ class Corpora(Resource):
         actors = corpus.actors.filter(pk__in=given["actors"])
         if foreign := set(given["actors"]) - set(actors.values_list("pk", flat=True)):
             raise ValidationError({"actors": f"The corpus has no actor {min(foreign)}."})
-        actors.update(consent=given["consent"])
+        erasing.record_consent(actors, given["consent"])
         return Response(status=204)
 
 

@@ -139,14 +139,15 @@ class Publishing(APIView):
         study = found(request, Study, pk)
         asked = Publication.load(next_settings(study).dump() | dict(request.data)).dump()
         job = publish(study, asked.pop("simulated"), Settings.load(asked))
-        return Response(ProgressSerializer(job).data, 202)
+        return Response(ProgressSerializer(job, context={"request": request}).data, 202)
 
 
 class PublishingAgain(APIView):
     @extend_schema(request=None, responses={202: ProgressSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """A new version with this one's settings, from today's data and consents."""
-        return Response(ProgressSerializer(publish_again(found(request, Release, pk))).data, 202)
+        job = publish_again(found(request, Release, pk))
+        return Response(ProgressSerializer(job, context={"request": request}).data, 202)
 
 
 def _reading(action: str, **options: Any) -> Any:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
+from analysis import erasing
 from corpus.models import Actor, Consent, Corpus
 from frontend.lookup import found
 
@@ -25,7 +26,7 @@ def actors(request: HttpRequest, pk: int) -> HttpResponse:
     form = ConsentForm(request.POST or None)
     form.fields["actors"].queryset = corpus.actors.all()  # type: ignore[attr-defined]
     if form.is_valid():
-        form.cleaned_data["actors"].update(consent=form.cleaned_data["consent"])
+        erasing.record_consent(form.cleaned_data["actors"], form.cleaned_data["consent"])
         messages.success(request, "Their consent is recorded.")
         return redirect("actors", pk)
     listed = corpus.actors.annotate(size=Count("recordings")).order_by("name")

@@ -17,9 +17,9 @@ BLOCK = 2**16
 TAIL = 256  # bytes; a boundary has 70 at most
 
 
-def _refuse(start_response: StartResponse, status: str, why: str) -> Iterable[bytes]:
+def _refuse(start_response: StartResponse, status: str, code: str, why: str) -> Iterable[bytes]:
     start_response(status, [("Content-Type", "application/json")])
-    return [json.dumps({"error": why}).encode()]
+    return [json.dumps({"detail": why, "code": code, "errors": {}}).encode()]
 
 
 def answer(
@@ -33,11 +33,12 @@ def answer(
         while block := environ["wsgi.input"].read(BLOCK):
             if not shows_end or body.tell() + len(block) > MAX_BODY:
                 why = "Send this body with a Content-Length."
-                return _refuse(start_response, "411 Length Required", why)
+                return _refuse(start_response, "411 Length Required", "length_required", why)
             body.write(block)
             tail = (tail + block)[-TAIL:]
         if form and f"--{options.get('boundary')}--".encode() not in tail:
-            return _refuse(start_response, "400 Bad Request", "The form did not arrive whole.")
+            why = "The form did not arrive whole."
+            return _refuse(start_response, "400 Bad Request", "invalid", why)
         del environ["HTTP_TRANSFER_ENCODING"]
         if environ["REQUEST_METHOD"] != "PUT":
             environ["CONTENT_LENGTH"] = str(body.tell())

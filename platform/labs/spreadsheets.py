@@ -17,7 +17,9 @@ _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return f"'{value}" if value.startswith(_FORMULA) else value
+        # The writer would leave a lone carriage return unquoted, to end the row.
+        text = value.replace("\r\n", "\n").replace("\r", "\n")
+        return f"'{text}" if value.startswith(_FORMULA) else text
     if isinstance(value, bool):
         return "true" if value else "false"
     return "" if value != value else value  # NaN

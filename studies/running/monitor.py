@@ -1,7 +1,6 @@
 """How a pool is getting on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
@@ -9,10 +8,8 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import Count, F
 
-from studies.design.model import answer_names
-from studies.models import Participant, Pool, Study, Tally, Trial
+from studies.models import Participant, Pool, Tally, Trial
 from studies.ratings import valid_ratings
-from studies.running.evidence import EVIDENCE
 
 LATEST = 5000  # about how many trials are timed, so that a large study costs no more
 _SEGMENT = "item__stimulus__segment__"
@@ -103,35 +100,3 @@ def timing(pool: Pool) -> dict[str, Any]:
         "longest": max(medians.values(), default=0),
         "faults": faults,
     }
-
-
-def trial_table(study: Study) -> tuple[list[str], Iterator[list[object]]]:
-    """Every answered trial, for the lab alone: with free text and evidence, without worker ids."""
-    design = study.plan
-    fields = {
-        "rater": "participant",
-        "pool": "participant__pool__name",
-        "simulated": "participant__pool__simulated",
-        "excluded": "participant__exclusion",
-        "position": "position",
-        "role": "role",
-        "clip": "stimulus__segment",
-        **dict(zip(("actor", "intended", "action"), _LABELS, strict=True)),
-        "rated_at": "rated_at",
-        "check_passed": "passed",
-    }
-    factors = [factor.name for factor in design.factors]
-    answers, about = answer_names(design.questions), answer_names(design.demographics)
-    valid = set(valid_ratings().filter(participant__study=study).values_list("pk", flat=True))
-    trials = Trial.objects.filter(participant__study=study).exclude(rated_at=None).order_by("pk")
-    nested = ("item__condition", "answers", "playback", "participant__demographics")
-    inside: list[list[str]] = [[*factors], answers, list(EVIDENCE), about]
-
-    def rows() -> Iterator[list[object]]:
-        for pk, *row in trials.values_list("pk", *fields.values(), *nested).iterator():
-            parts = zip(row[len(fields) :], inside, strict=True)
-            rest = [(part or {}).get(name) for part, names in parts for name in names]
-            yield [*row[: len(fields)], pk in valid, study.corpus.synthetic, *rest]
-
-    further = [*(f"playback_{name}" for name in EVIDENCE), *(f"rater_{name}" for name in about)]
-    return [*fields, "valid", "synthetic", *factors, *answers, *further], rows()

@@ -15,6 +15,7 @@ from labs.models import Job, Leftover
 from studies import designing, taking
 from studies.models import Study, Trial, new_secret
 from studies.running.payment import pay_out
+from studies.stimuli.keeping import poster
 from tests import factories
 
 # Django's own tables, the audit log, the metrics and the people, whom no deletion touches.
@@ -85,6 +86,7 @@ def test_a_corpus_takes_its_studies_and_leaves_what_another_shares(
     twin = factories.launched(factories.imported(cast.lab, takes, "Twin").corpus)
     factories.fill(twin.pools.get())
     factories.released(twin)
+    list(map(poster, twin.stimuli.all()))  # a release keeps those of the samples that it draws
     rows, stored = everything(settings)
     study = factories.launched(factories.imported(cast.lab, takes).corpus, catch_clips=1)
     factories.fill(study.pools.get())

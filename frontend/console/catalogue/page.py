@@ -6,15 +6,15 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
 
 from analysis import vectors
 from analysis.features.sets import SETS, Feature, FeatureSet
 from corpus.models import Corpus, Segment
 from frontend.console.jobs import jobs_of
+from frontend.downloads import table_file
 from frontend.lookup import found
 from labs.models import Job
 
@@ -113,17 +113,15 @@ def catalogue(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def table(request: HttpRequest, pk: int) -> HttpResponseBase:
+    from analysis.vector_table import vector_table
+
     corpus, features = found(request, Corpus, pk), _set(request)
     name = features.name
     if vectors.lacking(pk, name).exists():
         messages.warning(request, "Some clips lack these features. Compute them, then download.")
         return redirect(reverse("catalogue", args=[pk], query={"set": name}))
-    saved = f"features-{features.name}-v{features.version}.csv"
-    return StreamingHttpResponse(
-        vectors.corpus_csv(corpus, name),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, saved)},
-    )
+    rows = vector_table(Segment.objects.clips(corpus), features)
+    return table_file(request, f"features-{name}-v{features.version}.csv", rows)
 
 
 urls = [

@@ -1,10 +1,5 @@
 """The REST API."""
 
-from kinesphere.settings.security import MIDDLEWARE
-
-# Outermost, since any other may refuse a request.
-MIDDLEWARE.insert(0, "frontend.api.errors.same_errors")
-
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "frontend.api.authentication.BearerToken",
