@@ -1,6 +1,7 @@
 """The database's tables as some set of migrations leaves them, which need not be the latest."""
 
 from collections.abc import Collection
+from functools import cache
 
 from django.apps import apps
 from django.db import connection, models, transaction
@@ -23,9 +24,12 @@ def are_known(migrations: Collection[Migration]) -> bool:
 
 def models_at(migrations: Collection[Migration]) -> dict[str, Model]:
     """By table, with those behind many-to-many fields."""
-    if not migrations:
-        return {}
-    state = MigrationLoader(None).graph.make_state(list(migrations))
+    return _models_at(frozenset(migrations)) if migrations else {}
+
+
+@cache
+def _models_at(migrations: frozenset[Migration]) -> dict[str, Model]:
+    state = MigrationLoader(None).graph.make_state(sorted(migrations))
     found = state.apps.get_models(include_auto_created=True)
     owned = (model for model in found if model._meta.managed and not model._meta.proxy)
     return dict(sorted((model._meta.db_table, model) for model in owned))
