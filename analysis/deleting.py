@@ -148,7 +148,7 @@ def delete(thing: Study | Corpus, user: User, name: str, with_releases: bool = F
     # Nobody may arrive, and no job begin, between the check and the deletion.
     list(studies.select_for_update(no_key=True).values("pk"))
     for pool in Pool.objects.filter(study__in=studies):
-        places.lock(pool)
+        places.lock_whole(pool)
     jobs = list(_jobs(thing).select_for_update().values_list("chain", "params__folder"))
     if found := _obstacles(thing, user):
         raise InputError(" ".join(found))

@@ -54,7 +54,7 @@ def _locked_draft(study: Study) -> Study:
 def _forget_pilots(draft: Study) -> None:
     """Only simulated raters can have taken a draft."""
     for pool in draft.pools.filter(simulated=True):
-        places.lock(pool)
+        places.lock_whole(pool)
         pool.participants.all().delete()
         pool.delete()
 

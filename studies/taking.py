@@ -1,6 +1,6 @@
 """A participant's way through a study, from consent to completion code or withdrawal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import date, timedelta
 from random import Random, SystemRandom
 
@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import BigIntegerField, BooleanField, CharField, DateTimeField, JSONField, Q
 from django.utils import timezone
 
+from labs import statements
 from labs.errors import InputError
 from labs.statements import Slot, Statement
 from studies.design.model import cleaned
@@ -26,9 +27,14 @@ _PK, _NOW = Slot("pk", BigIntegerField), Slot("now", DateTimeField)
 _KNOWN = Statement(
     lambda: Participant.objects.filter(pool=_PK, token=Slot("token", CharField)).values("pk")
 )
-_RENEW = Statement(lambda: Participant.objects.filter(pk=_PK, state=State.ACTIVE), seen_at=_NOW)
+_ACTIVE = Participant.objects.filter(pk=_PK, state=State.ACTIVE)
+# It comes first and locks their row, so that they cannot lapse or withdraw halfway.
+_RENEW = Statement(_ACTIVE.all, seen_at=_NOW)
+_DESCRIBE = Statement(_ACTIVE.all, demographics=Slot("answers", JSONField))
 _RATE = Statement(
-    lambda: Trial.objects.filter(pk=_PK, rated_at=None),
+    lambda: Trial.objects.filter(
+        pk=Slot("trial", BigIntegerField), rated_at=None, participant__in=_ACTIVE
+    ),
     answers=Slot("answers", JSONField),
     passed=Slot("passed", BooleanField),
     playback=Slot("playback", JSONField),
@@ -117,40 +123,26 @@ def enrol(pool: Pool, token: str, arrival: Arrival = ANYONE) -> Participant:
     return participant
 
 
-def _answering(participant: Participant, store: Callable[[], object]) -> None:
+def _store(participant: Participant, answer: Statement, **values: object) -> None:
     """Renew their reservation and store an answer, unless they have finished or withdrawn."""
-    with transaction.atomic():
-        # This locks their row too, so they cannot lapse or withdraw halfway.
-        if _RENEW.update(pk=participant.pk, now=timezone.now()):
-            store()
-            return
-    with places.changing(participant):
-        places.come_back(participant)
-        if participant.state == State.ACTIVE:
-            participant.seen_at = timezone.now()
-            store()
+    values |= {"pk": participant.pk, "now": timezone.now()}
+    if not statements.update(_RENEW, answer, **values):
+        with transaction.atomic():
+            with places.changing(participant):
+                places.come_back(participant)
+            statements.update(_RENEW, answer, **values)
 
 
 def describe(participant: Participant, raw: Mapping[str, object]) -> None:
-    answers = cleaned(participant.plan.demographics, raw)
-
-    def store() -> None:
-        participant.demographics = answers
-        participant.save(update_fields=["demographics"])
-
-    _answering(participant, store)
+    _store(participant, _DESCRIBE, answers=cleaned(participant.plan.demographics, raw))
 
 
 def rate(participant: Participant, trial: Trial, raw: Mapping[str, object]) -> None:
     """Store a trial's answers. Sending them again changes nothing: the first answers stand."""
-    design = participant.plan
-    answers = cleaned(design.questions, raw)
-    rating = {
-        "answers": answers,
-        "passed": quality.passes(design, trial, answers, raw.get("instructed")),
-        "playback": clean_evidence(raw.get("_playback")),
-    }
-    _answering(participant, lambda: _RATE.update(pk=trial.pk, now=timezone.now(), **rating))
+    answers = cleaned(participant.plan.questions, raw)
+    passed = quality.passes(participant.plan, trial, answers, raw.get("instructed"))
+    playback = clean_evidence(raw.get("_playback"))
+    _store(participant, _RATE, trial=trial.pk, answers=answers, passed=passed, playback=playback)
 
 
 def outcome_of(participant: Participant) -> Outcome:

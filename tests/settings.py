@@ -8,6 +8,7 @@ os.environ["KINESPHERE_HOME"] = _home.name
 # Tests never touch the services that a developer's own installation uses.
 os.environ["DATABASE_URL"] = os.environ.get("KINESPHERE_TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = os.environ["KINESPHERE_URL"] = ""
+os.environ["KINESPHERE_S3_URL"] = os.environ["EMAIL_URL"] = ""
 
 from kinesphere.settings import *  # noqa: E402, F403
 from kinesphere.settings import DATABASES, HOME  # noqa: E402

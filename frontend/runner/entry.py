@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import get_args
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
@@ -19,6 +19,7 @@ from studies.models import Participant, Pool, new_secret
 from studies.recruiters import recruiter_of
 from studies.recruiters.base import Arrival, Outcome, Refused
 from studies.running.monitor import tally
+from studies.running.sitting import pool_at
 
 COOKIE = "kinesphere_participant"
 COOKIE_SECONDS = 90 * 24 * 3600
@@ -45,7 +46,8 @@ def _remembered(request: HttpRequest, pool: Pool) -> Visitor | None:
 @never_cache
 @csrf_exempt
 def enter(request: HttpRequest, code: str) -> HttpResponse:
-    pool = get_object_or_404(Pool.objects.select_related("study__corpus"), code=code)
+    if (pool := pool_at(code)) is None:
+        raise Http404
     visitor = _remembered(request, pool)
     if request.method == "POST" and visitor is None:
         # Cookies are blocked, or the form is another site's: ours is not sent with those.

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
@@ -14,11 +14,13 @@ from frontend.delivery import send_blind
 from frontend.runner.pages import answers_in, show, state_of, way_out
 from studies import taking
 from studies.models import Participant
-from studies.running.sitting import Sitting, sitting_of, video_of
+from studies.running.sitting import Sitting, participant_with, sitting_of, video_of
 
 
 def _participant(token: str) -> Participant:
-    return get_object_or_404(Participant.objects.select_related("pool__study__corpus"), token=token)
+    if (participant := participant_with(token)) is None:
+        raise Http404
+    return participant
 
 
 def _sitting(token: str) -> Sitting:

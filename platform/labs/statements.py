@@ -5,17 +5,20 @@ of such a request takes.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from django.db import connections, models
+from django.db import connections, models, transaction
+from django.db.backends.utils import CursorWrapper
+from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
 from django.db.models.sql import UpdateQuery
 
 # A plan made while a table was nearly empty must not outlast the rush that fills it.
-PLAN_SECONDS = 10
+PLAN_SECONDS = 20
+_PLAN_ONCE = "SET plan_cache_mode = force_generic_plan"  # and not five times over
 
 _numbers = count()
 
@@ -40,41 +43,66 @@ class Statement:
         self._planned: WeakKeyDictionary[object, float] = WeakKeyDictionary()
 
     @cached_property
-    def _compiled(self) -> tuple[str, tuple[Any, ...]]:
+    def _compiled(self) -> tuple[Any, str, tuple[Any, ...]]:
         query = self._rows().query
         if self._changes:
             query = query.chain(UpdateQuery)
             assert isinstance(query, UpdateQuery)
             query.add_update_values(self._changes)
-        return query.sql_with_params()
+        compiler = query.get_compiler("default")
+        return compiler, *compiler.as_sql()
 
-    def _run(self, values: dict[str, object]) -> Any:
-        database, (sql, given) = connections["default"], self._compiled
+    @cached_property
+    def _builder(self) -> Callable[[Sequence[Any]], Any]:
+        compiler = self._compiled[0]
+        model, own = compiler.klass_info["model"], compiler.klass_info["select_fields"]
+        names = [compiler.select[at][0].target.attname for at in own]
+        related = get_related_populators(compiler.klass_info, compiler.select, "default")
+
+        def build(row: Sequence[Any]) -> Any:
+            instance = model.from_db("default", names, [row[at] for at in own])
+            for each in related:
+                each.populate(row, instance)
+            return instance
+
+        return build
+
+    def _bound(self, cursor: CursorWrapper, values: dict[str, object]) -> tuple[str, list[Any]]:
+        database, (_, sql, given) = cursor.db, self._compiled
         params = [
             each.output_field.get_db_prep_save(values[each.name], database)
             if isinstance(each, Slot)
             else each
             for each in given
         ]
-        cursor = database.cursor()
-        if database.vendor == "postgresql":
-            planned = self._planned.get(database.connection)
-            if planned is None:
-                numbered = sql % tuple(f"${at}" for at in range(1, len(params) + 1))
-                cursor.execute(f"PREPARE {self._name} AS {numbered}")
-            elif stale := planned < time.monotonic() - PLAN_SECONDS:
-                cursor.execute("DISCARD PLANS")
-            if planned is None or stale:
-                self._planned[database.connection] = time.monotonic()
-            sql = f"EXECUTE {self._name}({', '.join(['%s'] * len(params))})"
-        cursor.execute(sql, params)
-        return cursor
+        if database.vendor != "postgresql":
+            return sql, params
+        planned = self._planned.get(database.connection)
+        if planned is None or planned < time.monotonic() - PLAN_SECONDS:
+            numbered = sql % tuple(f"${at}" for at in range(1, len(params) + 1))
+            first = f"DEALLOCATE {self._name}" if planned else _PLAN_ONCE
+            cursor.execute(f"{first}; PREPARE {self._name} AS {numbered}")
+            self._planned[database.connection] = time.monotonic()
+        return f"EXECUTE {self._name}({', '.join(['%s'] * len(params))})", params
 
     def rows(self, **values: object) -> list[tuple[Any, ...]]:
-        with self._run(values) as cursor:
+        with connections["default"].cursor() as cursor:
+            cursor.execute(*self._bound(cursor, values))
             return list(cursor.fetchall())
 
-    def update(self, **values: object) -> int:
-        """How many rows it changed."""
-        with self._run(values) as cursor:
-            return int(cursor.rowcount)
+    def objects(self, **values: object) -> list[Any]:
+        """Where `rows()` gives models, which may have `select_related` ones."""
+        return list(map(self._builder, self._compiled[0].results_iter([self.rows(**values)])))
+
+
+def update(*statements: Statement, **values: object) -> int:
+    """Run them in one transaction, and say how many rows the last has changed."""
+    with connections["default"].cursor() as cursor:
+        bound = [statement._bound(cursor, values) for statement in statements]
+        if cursor.db.vendor == "postgresql":  # where one message is one transaction
+            cursor.execute("; ".join(sql for sql, _ in bound), [p for _, ps in bound for p in ps])
+        else:
+            with transaction.atomic():
+                for sql, params in bound:
+                    cursor.execute(sql, params)
+        return int(cursor.rowcount)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Aggregate, BigIntegerField, F, Max, Q, QuerySet, Sum, Window
 
-from corpus.models import Consent
+from corpus.models import Actor, Consent
 from labs.statements import Slot, Statement
 from studies.models import Item, Pool, Quota
 from studies.running.places import LACKING
@@ -15,10 +15,13 @@ from studies.sampling.allocation import Candidate, allocate, session_size
 
 # Candidates looked at for each clip that a rater gets, so that a large study costs no more.
 CHOICE = 12
-SHOWN = Q(stimulus__segment__recording__actor__consent__gte=Consent.RATING)
 _CLIP = "stimulus__segment"
-_HIDDEN = Statement(
-    lambda: Item.objects.filter(~SHOWN, study=Slot("study", BigIntegerField)).values("pk")
+_ACTOR = f"{_CLIP}__recording__actor"
+SHOWN = Q(**{f"{_ACTOR}__consent__gte": Consent.RATING})
+_UNWILLING = Statement(
+    lambda: Actor.objects.filter(
+        corpus=Slot("corpus", BigIntegerField), consent__lt=Consent.RATING
+    ).values("pk")
 )
 
 
@@ -41,9 +44,11 @@ def _facts(pool_code: str) -> dict[int, _Facts]:
 
 def wanting(pool: Pool) -> QuerySet[Quota]:
     """The quotas that have a free place, less those of actors who took back their consent."""
-    hidden = [item for (item,) in _HIDDEN.rows(study=pool.study_id)]
     quotas = Quota.objects.filter(pool=pool.pk, taken__lt=F("wanted"))
-    return quotas.exclude(item__in=hidden) if hidden else quotas
+    if actors := [actor for (actor,) in _UNWILLING.rows(corpus=pool.study.corpus_id)]:
+        hidden = Item.objects.filter(study=pool.study_id, **{f"{_ACTOR}__in": actors})
+        return quotas.exclude(item__in=hidden)
+    return quotas
 
 
 def _neediest(quotas: QuerySet[Quota], by: str, need: Aggregate, random: Random) -> QuerySet[Quota]:

@@ -8,8 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from labs.errors import InputError
-from studies.models import Invitation, Participant, Payout, Pool
-from studies.running import places
+from studies.models import Invitation, Participant, Payout, Pool, Study
 
 _TIED = ~Q(worker="", submission="", completion_code="")
 KEPT_EXPORTED = timedelta(days=7)  # so that a file stays whole, in case its download was lost
@@ -26,10 +25,15 @@ def due(pool: Pool, kind: str) -> QuerySet[Participant]:
     return known.filter(finished_at__isnull=False, withheld=False, approval=None)
 
 
+def _lock(pool: Pool) -> None:
+    """The study's row, since participants' rows may not be locked after the pool's."""
+    Study.objects.select_for_update(no_key=True).only("pk").get(pk=pool.study_id)
+
+
 @transaction.atomic
 def pay_out(pool: Pool, kind: Payout.Kind) -> Payout:
     """Record a file of those who are due, so that no later one lists them again."""
-    places.lock(pool)
+    _lock(pool)
     ids = list(due(pool, kind).values_list("pk", flat=True))
     if not ids:
         raise InputError("Nobody is waiting for that.")
@@ -50,7 +54,7 @@ def payout_text(payout: Payout) -> str:
 
 @transaction.atomic
 def set_payment(participant: Participant, withheld: bool, bonus: Decimal) -> None:
-    places.lock(participant.pool)
+    _lock(participant.pool)
     participant.refresh_from_db()
     if participant.approval_id and withheld:
         raise InputError("Their approval has been exported already.")

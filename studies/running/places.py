@@ -1,6 +1,7 @@
 """Quotas: the places that participants hold, and what happens to them when they go.
 
-Whatever changes a pool's quotas takes the pool's lock first, and only then a participant's row.
+Quotas change under their pool's lock. A participant's row is locked before it, never after, so that
+those who only answer or finish need not wait for those who arrive.
 """
 
 from collections import Counter
@@ -34,6 +35,12 @@ def lock(pool: Pool) -> None:
     _LOCK.rows(pk=pool.pk)
 
 
+def lock_whole(pool: Pool) -> None:
+    """Before deleting it."""
+    list(pool.participants.select_for_update().order_by("pk").values("pk"))
+    lock(pool)
+
+
 def open_quotas(pool: Pool) -> None:
     study = pool.study
     wanted = study.first_ratings or study.plan.ratings_per_clip
@@ -57,22 +64,23 @@ def changing(participant: Participant) -> Iterator[Participant]:
     """Yields the participant, fresh and locked, then saves them and keeps the quotas true."""
     pool = participant.pool
     with transaction.atomic():
-        lock(pool)
         participant.refresh_from_db(from_queryset=Participant.objects.select_for_update())
         participant.pool = pool
         before = _held(participant)
         yield participant
         participant.save()
         after = _held(participant)
+        adaptive = pool.study.plan.allocation == "adaptive"
+        if before != after or adaptive:
+            lock(pool)
         count_places(pool, before - after, -1)
         count_places(pool, after - before, +1)
-        _adapt(pool, before | after)
+        if adaptive:
+            _adapt(pool, before | after)
 
 
 def _adapt(pool: Pool, items: set[int]) -> None:
     design = pool.study.plan
-    if design.allocation != "adaptive":
-        return
     votes: dict[int, Counter[str | None]] = {item: Counter() for item in items}
     ratings = valid_ratings().filter(participant__pool=pool, item__in=items)
     for item, answers in ratings.values_list("item", "answers"):
@@ -103,6 +111,7 @@ def come_back(participant: Participant) -> None:
     Call it while they are `changing`.
     """
     if participant.state == Participant.State.LAPSED:
+        lock(participant.pool)
         full = participant.pool.quotas.filter(taken__gte=F("wanted"))
         participant.trials.filter(_PLACED, item__in=full.values("item")).update(spare=True)
         participant.state, participant.seen_at = Participant.State.ACTIVE, timezone.now()

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import StatisticsError, correlation, fmean, median
 
+from django.db.models import BigIntegerField
 from django.utils import timezone
 
 from labs.errors import InputError
+from labs.statements import Slot, Statement
 from studies.design import Design
 from studies.models import Participant, Role, Study, Trial
 from studies.questions import Agreement, Bipolar, Slider
@@ -28,6 +30,14 @@ SLIDER_SLACK = 5
 FEWEST_TRIALS = 6  # to judge a pattern by
 FEWEST_OTHERS = 3
 LEAST_CORRELATION = 0.1
+
+_RATED = Statement(
+    lambda: (
+        Trial.objects.filter(participant=Slot("pk", BigIntegerField), rated_at__isnull=False)
+        .select_related("stimulus")
+        .only("item", "role", "answers", "passed", "playback", "stimulus__duration")
+    )
+)
 
 Scores = dict[str, float]
 
@@ -91,7 +101,7 @@ def _inconsistent(first: dict[int, Scores], again: dict[int, Scores]) -> bool:
 def assess(participant: Participant) -> None:
     """Set a finished participant's flags from their own answers, and apply the study's rules."""
     design = participant.pool.study.plan
-    trials = list(participant.trials.exclude(rated_at=None).select_related("stimulus"))
+    trials: list[Trial] = _RATED.objects(pk=participant.pk)
     scores, again = (
         {t.item_id: design.scores(t.answers or {}) for t in trials if t.role == role}
         for role in (Role.RATING, Role.REPEAT)

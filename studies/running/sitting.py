@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import BooleanField, CharField, ExpressionWrapper, IntegerField, Q, TextField
 from django.db.models.functions import Cast
@@ -12,7 +12,7 @@ from corpus.models import Corpus
 from labs.statements import Slot, Statement
 from studies.design import Design
 from studies.design.conditions import Condition
-from studies.models import Participant, Stimulus, Study, Trial
+from studies.models import Participant, Pool, Stimulus, Study, Trial
 from studies.running.choosing import SHOWN
 
 _LAST = 2**15 - 1  # that its column holds
@@ -26,13 +26,22 @@ _TRIALS = Statement(
         .values_list(
             *("position", "role", "instructed", Cast("item__condition", TextField())),
             *("stimulus__segment__action__name", _whether(_RATED), _whether(SHOWN), "pk"),
-            *("participant", "participant__pool__code"),
+            *("item", "participant", "participant__pool__code"),
         )
     )
 )
 _VIDEO = Statement(
     lambda: Trial.objects.filter(_OWN, SHOWN, position=Slot("position", IntegerField)).values_list(
         "stimulus__key", "stimulus__corpus__lab"
+    )
+)
+
+_POOL = Statement(
+    lambda: Pool.objects.filter(code=Slot("code", CharField)).select_related("study__corpus")
+)
+_PARTICIPANT = Statement(
+    lambda: Participant.objects.filter(token=Slot("token", CharField)).select_related(
+        "pool__study__corpus"
     )
 )
 
@@ -63,12 +72,22 @@ def _design(pool_code: str) -> Design:
 class Sitting:
     participant: Participant  # its other fields load when they are asked for
     trials: dict[int, Showing]  # by position, less those of actors who took back their consent
-    _keys: dict[int, tuple[int, str, int | None]]
+    _keys: dict[int, tuple[Any, ...]]
 
     def trial(self, position: int) -> Trial | None:
         if position not in self._keys:
             return None
-        return Trial.from_db("default", ["id", "role", "instructed"], self._keys[position])
+        return Trial.from_db(
+            "default", ["id", "item_id", "role", "instructed"], self._keys[position]
+        )
+
+
+def pool_at(code: str) -> Pool | None:
+    return next(iter(_POOL.objects(code=code)), None)
+
+
+def participant_with(token: str) -> Participant | None:
+    return next(iter(_PARTICIPANT.objects(token=token)), None)
 
 
 def sitting_of(token: str) -> Sitting | None:
@@ -84,7 +103,7 @@ def sitting_of(token: str) -> Sitting | None:
         for position, role, instructed, condition, action, rated, shown, *_ in rows
         if shown
     }
-    return Sitting(participant, trials, {row[0]: (row[7], row[1], row[2]) for row in rows})
+    return Sitting(participant, trials, {row[0]: (*row[7:9], row[1], row[2]) for row in rows})
 
 
 def video_of(token: str, position: int) -> str | None:

@@ -4,6 +4,7 @@ import sys
 from datetime import date
 
 import pytest
+from django.db import connection
 from django.test import Client
 
 from corpus.models import Segment
@@ -163,6 +164,6 @@ def test_a_trial_takes_few_queries(client, study, session, django_assert_num_que
     client.post(f"{session}trials/1", factories.answers(study), **JSON)
     with django_assert_num_queries(1):
         client.get(f"{session}trials/2/video")
-    with django_assert_num_queries(5):  # two of them open and close the transaction
+    with django_assert_num_queries(2 if connection.vendor == "postgresql" else 5):
         client.post(f"{session}trials/2", factories.answers(study), **JSON)
     assert client.get(f"{session}trials/{10**30}/video").status_code == 404
