@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 from django.db import connections, models, transaction
 from django.db.backends.utils import CursorWrapper
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 from django.db.models.sql import UpdateQuery
 
 # A plan made while a table was nearly empty must not outlast the rush that fills it.
@@ -57,7 +57,8 @@ class Statement:
         compiler = self._compiled[0]
         model, own = compiler.klass_info["model"], compiler.klass_info["select_fields"]
         names = [compiler.select[at][0].target.attname for at in own]
-        related = get_related_populators(compiler.klass_info, compiler.select, "default")
+        found = compiler.klass_info, compiler.select, "default"
+        related = get_related_populators(*found)  # type: ignore[call-arg]  # the stubs are newer
 
         def build(row: Sequence[Any]) -> Any:
             instance = model.from_db("default", names, [row[at] for at in own])
