@@ -39,13 +39,13 @@ def clone(study: Study) -> Study:
     return create_study(study.corpus, title, study.plan, Selection.load(study.selection))
 
 
-def _locked(pk: int) -> Study:
+def locked(pk: int) -> Study:
     """A full lock would deadlock with an arrival, whose new row refers to the study."""
     return Study.objects.select_for_update(no_key=True).get(pk=pk)
 
 
 def _locked_draft(study: Study) -> Study:
-    draft = _locked(study.pk)
+    draft = locked(study.pk)
     if draft.state != Study.State.DRAFT:
         raise InputError("A launched study is frozen, and kept with its ratings. Clone it instead.")
     return draft
@@ -103,7 +103,7 @@ def launch(study: Study) -> None:
 @transaction.atomic
 def add_pool(pool: Pool) -> Pool:
     """Save a new pool. It rates every clip to the full target, beside the others (Fourati 8.7)."""
-    study = pool.study = _locked(pool.study_id)
+    study = pool.study = locked(pool.study_id)
     if study.pools.filter(name__iexact=pool.name).exists():
         raise InputError(f"There is a pool named {pool.name} already.")
     pool.save()

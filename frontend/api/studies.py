@@ -11,10 +11,10 @@ from rest_framework.response import Response
 from corpus.models import Corpus
 from frontend.api import designs
 from frontend.api.fields import Address, Given, Id, Shown, texts
-from frontend.api.jobs import ProgressSerializer
+from frontend.api.jobs import JobSerializer, ProgressSerializer, started
 from frontend.api.resources import Resource, route
 from labs.errors import InputError
-from studies import designing, readiness
+from studies import designing, piloting, readiness
 from studies.design import TEMPLATES, from_template
 from studies.languages import LANGUAGES
 from studies.models import Item, Study
@@ -53,6 +53,19 @@ class NewStudySerializer(StudyChangesSerializer):
     title = serializers.CharField(max_length=200, help_text="Participants see it.")
     template = serializers.ChoiceField(list(TEMPLATES), required=False)
     language = serializers.ChoiceField(list(LANGUAGES), default="en", help_text="The template's.")
+
+
+def _share(who: str) -> serializers.FloatField:
+    usual, largest = piloting.USUAL_SHARE, piloting.LARGEST_SHARE
+    return serializers.FloatField(default=usual, min_value=0, max_value=largest, help_text=who)
+
+
+class PilotSerializer(Given):
+    careless = _share("The share of raters who answer at random.")
+    vanishing = _share("The share who leave part-way.")
+    raters = serializers.IntegerField(
+        required=False, min_value=1, max_value=piloting.MOST_RATERS, help_text="At most."
+    )
 
 
 class EstimateSerializer(Shown):
@@ -125,6 +138,15 @@ class Studies(Resource):
         designing.prepare(self.get_object())
         return self.shown(pk, 202)
 
+    @extend_schema(request=PilotSerializer, responses={202: JobSerializer})
+    def pilot(self, request: Request, pk: int) -> Response:
+        """Let simulated raters take it, a draft too, until they have filled a pool of their own.
+
+        Their report is then made. While a pilot runs, this answers with its job.
+        """
+        study, given = self.get_object(), self.given(PilotSerializer)
+        return started(request, piloting.start_pilot(study, **given))
+
     @extend_schema(request=None)
     def launch(self, request: Request, pk: int) -> Response:
         """Freeze the design, and open the pools' links."""
@@ -185,7 +207,7 @@ class Items(Resource):
         return rows.select_related("stimulus")
 
 
-_STEPS = ("prepare", "launch", "pause", "resume", "close", "compare", "clone")
+_STEPS = ("prepare", "pilot", "launch", "pause", "resume", "close", "compare", "clone")
 
 urls = [
     route("studies/", Studies, "studies", get="list", post="create"),

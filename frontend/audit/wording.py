@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 # By a form's button or else a route's last word; where that is not enough, with a word before.
 _DEEDS = {
+    "pilot": "Began a pilot of {}",
     "launch": "Launched {}",
     "pause": "Paused {}",
     "resume": "Resumed {}",

@@ -14,6 +14,7 @@ HANDLERS = {
     "videos-part": "studies.stimuli.uploading.clean_videos",
     "items": "studies.items.prepare_items",
     "render-catch": "studies.items.render_catch_part",
+    "pilot": "kinesphere.simulation.job.pilot_job",
     "features": "analysis.vectors.compute_corpus",
     "features-part": "analysis.vectors.compute_segments",
     "perception": "analysis.runs.perception_job",

@@ -1,4 +1,4 @@
-"""A crowd of made-up raters against a server on loopback."""
+"""A crowd of made-up raters takes a study."""
 
 import json
 from collections import Counter
@@ -7,14 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
-from http.cookiejar import CookieJar
 from random import Random
-from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
-from django.db import connection
 from django.db.models import F, Sum
 from django.urls import reverse
 
+from kinesphere.simulation.browsers import Fetch, over_http
 from kinesphere.simulation.eye import Eye, at_random
 from studies.models import Participant, Pool, Trial
 from studies.ratings import valid_ratings
@@ -22,6 +20,10 @@ from studies.running.places import LACKING, release_lapsed
 
 # Raters are sent until the pool is full, but never more than this many times what it first needed.
 MOST_ROUNDS = 20
+# Counting the valid ratings reads them all, so a large pilot does it for every so many raters.
+COUNTS = 200
+
+Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -33,30 +35,23 @@ class Crowd:
     seed: int = 0
 
 
-def _visit(pool: Pool, entry: str, eye: Eye, crowd: Crowd, number: int) -> str:
+def _visit(pool: Pool, browser: Callable[[], Fetch], eye: Eye, crowd: Crowd, number: int) -> str:
     """One rater's visit. It says which kind they were, or that they were turned away."""
-    random = Random(f"{crowd.seed}/{number}")
-    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
-
-    def fetch(address: str, body: str | None = None) -> tuple[str, bytes]:
-        request = Request(address, body.encode() if body else None)
-        with browser.open(request, timeout=120) as response:
-            return response.url, response.read()
-
-    fetch(entry)
+    random, fetch = Random(f"{crowd.seed}/{number}"), browser()
+    entry = reverse("enter", args=[pool.code])
+    fetch(entry, None)
     session, _ = fetch(entry, "consent=1&adult=1")
     if session == entry:
         return "turned_away"
     own = Trial.objects.filter(participant__token=session.split("/")[-2])
     trials = list(own.select_related("item", "stimulus").order_by("position"))
-    connection.close()  # so that a large crowd needs no more connections than the server does
     shares = [crowd.careless, crowd.vanishing, 1 - crowd.careless - crowd.vanishing]
     (kind,) = random.choices(["careless", "vanishing", "careful"], shares)
     about = json.dumps(at_random(pool.study.plan.demographics, random))
     state = json.loads(fetch(f"{session}about", about)[1])
     for trial in trials[: random.randrange(len(trials)) if kind == "vanishing" else None]:
         shown, answer = state["trials"][0], eye.careless if kind == "careless" else eye.careful
-        fetch(session + shown["video"])
+        fetch(session + shown["video"], None)
         state = json.loads(fetch(session + shown["answer"], json.dumps(answer(trial, random)))[1])
     return kind
 
@@ -70,28 +65,33 @@ def _after_the_wait(pool: Pool) -> tuple[int, int]:
     return totals["all"], totals["lacking"]
 
 
-def simulate(
-    pool: Pool, url: str, crowd: Crowd, progress: Callable[[int, int], None]
+def simulate(pool: Pool, url: str, crowd: Crowd, progress: Progress) -> Counter[str]:
+    """Send raters to the server at `url`."""
+    return send(pool, partial(over_http, url), crowd, progress)
+
+
+def send(
+    pool: Pool, browser: Callable[[], Fetch], crowd: Crowd, progress: Progress
 ) -> Counter[str]:
-    """Send waves of raters to the server at `url` until the pool is full; count them by kind."""
+    """Send waves of raters, each in a new browser, until the pool is full; count them by kind."""
     assert pool.simulated
-    design, entry = pool.study.plan, url + reverse("enter", args=[pool.code])
-    eye, kinds = Eye(pool.study, Random(crowd.seed)), Counter[str]()
+    design, eye, kinds = pool.study.plan, Eye(pool.study, Random(crowd.seed)), Counter[str]()
     valid, earlier = valid_ratings().filter(participant__pool=pool), pool.participants.count()
     clips = pool.quotas.values("item__stimulus__segment").distinct().count()
     per_rater = min(design.clips_per_rater, clips)
     needed = pool.quotas.count() * design.ratings_per_clip // per_rater + 1
-    most, visit = crowd.raters or MOST_ROUNDS * needed, partial(_visit, pool, entry, eye, crowd)
-    threads = ThreadPoolExecutor(crowd.at_once)
+    most, visit = crowd.raters or MOST_ROUNDS * needed, partial(_visit, pool, browser, eye, crowd)
+    threads, step = ThreadPoolExecutor(crowd.at_once), max(crowd.at_once, needed // COUNTS)
+    each = threads.map if crowd.at_once > 1 else map
     try:
         while kinds.total() < most:
             wanted, lacking = _after_the_wait(pool)
             first = earlier + kinds.total()
             size = min(-(-max(1, lacking) // per_rater), most - kinds.total())
             wave = Counter[str]()
-            for kind in threads.map(visit, range(first, first + size)):
+            for kind in each(visit, range(first, first + size)):
                 wave[kind] += 1
-                if wave.total() % crowd.at_once == 0 or wave.total() == size:
+                if wave.total() % step == 0 or wave.total() == size:
                     progress(valid.count(), wanted)
             del wave["turned_away"]
             if not wave:
