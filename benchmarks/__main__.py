@@ -20,6 +20,7 @@ MODULES = {
     "trials": "trials",
     "crowd": "crowd",
     "faults": "faults",
+    "backups": "backups",
 }
 
 

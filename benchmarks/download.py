@@ -6,7 +6,6 @@ page, on one kept connection, timed on its first pages. The client only counts r
 """
 
 import json
-import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
@@ -14,94 +13,15 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
 
 from benchmarks.services import Service
 from benchmarks.stack import running
 
-if TYPE_CHECKING:
-    from corpus.models import Corpus
-    from studies.models import Study
-
 SIZES = (100_000, 1_000_000)
-CLIPS, EACH = 8206, 16  # as many clips as Emilya has
+CLIPS = 8208  # about as many as Emilya has
 PAGES = 50
-EMOTIONS = ("anger", "anxiety", "joy", "neutral", "panic fear", "pride", "sadness", "shame")
-KINDS_OF_ANSWER = 9973  # a prime, so that they fall differently on each rater
-
-
-def _corpus() -> "Corpus":
-    from corpus.models import Consent, Recording, Segment
-    from labs.models import Lab
-    from studies.models import Stimulus
-
-    corpus = Lab.objects.create(name="Lab").corpora.create(name="Takes", synthetic=True)
-    emotions = [corpus.emotions.create(name=name) for name in EMOTIONS]
-    actions = [corpus.actions.create(name=f"action {n}") for n in range(7)]
-    actors = [
-        corpus.actors.create(name=f"{n}", code=f"A{n:03}", consent=Consent.RATING)
-        for n in range(11)
-    ]
-    recordings = Recording.objects.bulk_create(
-        Recording(corpus=corpus, actor=actors[n % 11], digest=f"{n}", rate=120, frames=600)
-        for n in range(CLIPS)
-    )
-    segments = Segment.objects.bulk_create(
-        Segment(recording=each, start=0, stop=600, emotion=emotions[n % 8], action=actions[n % 7])
-        for n, each in enumerate(recordings)
-    )
-    Stimulus.objects.bulk_create(Stimulus(corpus=corpus, segment=each) for each in segments)
-    return corpus
-
-
-def _study(corpus: "Corpus", ratings: int) -> "Study":
-    from django.db import connection
-    from django.utils import timezone
-
-    from kinesphere.simulation.eye import at_random
-    from studies.design import from_template
-    from studies.design.model import cleaned
-    from studies.models import Item, Participant
-    from studies.running.evidence import EVIDENCE
-
-    design, draw, now = from_template("emilya", EMOTIONS), random.Random(0), timezone.now()
-    study = corpus.studies.create(title="Emilya", design=design.dump(), state="closed")
-    shared = {"study": study, "pool": study.pools.create(name="Crowd"), "state": "finished"}
-    shared |= {"seen_at": now, "finished_at": now, "withdraw_by": now.date()}
-    items = Item.objects.bulk_create(Item(study=study, stimulus=s) for s in corpus.stimuli.all())
-
-    def answers(questions: Any) -> Any:
-        return cleaned(questions, at_random(questions, draw))
-
-    people = (
-        Participant(demographics=answers(design.demographics), **shared)
-        for _ in range(ratings // EACH)
-    )
-    Participant.objects.bulk_create(people, 5000)
-    kinds = [
-        {"n": n, "answers": answers(design.questions)}
-        | {"playback": {name: draw.randrange(9000 if "_ms" in name else 3) for name in EVIDENCE}}
-        for n in range(KINDS_OF_ANSWER)
-    ]
-    with connection.cursor() as cursor:
-        cursor.execute("SET session_replication_role = replica")  # no check of each foreign key
-        # Fifty raters are at work at a time, so one rater's rows do not lie together.
-        cursor.execute(
-            """INSERT INTO studies_trial (participant_id, item_id, stimulus_id, role, position,
-                    spare, answers, playback, rated_at)
-                SELECT p.id, i.id, i.stimulus_id, 'rating', place, false, k.answers, k.playback,
-                    clock_timestamp()
-                FROM studies_participant p CROSS JOIN generate_series(1, %(each)s) place
-                JOIN studies_item i ON i.id = %(first)s + (p.id * 7919 + place * 499) %% %(clips)s
-                JOIN jsonb_to_recordset(%(kinds)s) k(n int, answers jsonb, playback jsonb)
-                    ON k.n = (p.id * %(each)s + place) %% %(count)s
-                WHERE p.study_id = %(study)s ORDER BY p.id / 50, place, p.id""",
-            {"each": EACH, "first": items[0].pk, "clips": CLIPS, "study": study.pk}
-            | {"kinds": json.dumps(kinds), "count": len(kinds)},
-        )
-        cursor.execute("VACUUM ANALYZE")
-    return study
 
 
 class _Client:
@@ -154,12 +74,16 @@ class _Client:
 def run() -> dict[str, Any]:
     figures: dict[str, Any] = {}
     with TemporaryDirectory(dir="/tmp") as folder, running(Path(folder), production=True) as stack:
-        from labs.models import Role, User
+        from benchmarks.large.clips import made_up_corpus
+        from benchmarks.large.ratings import filled_study
+        from labs.models import Lab, Role, User
         from labs.tokens import create_token
 
-        corpus, user = _corpus(), User.objects.create(email="analyst@example.org")
+        corpus = made_up_corpus(Lab.objects.create(name="Lab"), CLIPS)
+        user = User.objects.create(email="analyst@example.org")
         user.memberships.create(lab=corpus.lab, role=Role.EXPERIMENTER)
-        stems = [f"/api/v1/studies/{_study(corpus, size).pk}/ratings" for size in SIZES]
+        studies = [filled_study(corpus, CLIPS, size) for size in SIZES]
+        stems = [f"/api/v1/studies/{study.pk}/ratings" for study in studies]
         client = _Client(stack.services["web"], create_token(user, "Benchmark", "read"))
         for warming in (".csv?rater=1", ".parquet?rater=1", "/"):
             client.open(stems[0] + warming).read()

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from analysis.perception.agreement import krippendorff
 from analysis.perception.intervals import Clusters, Estimates, difference, means, rates
 from analysis.perception.regression import multinomial
-from benchmarks.crowds import CONDITION_EFFECT, Crowd
+from benchmarks.known_effects import CONDITION_EFFECT, Crowd
 
 STUDIES = 1000
 _SMALL = Crowd(actors=6, emotions=4, takes=4, panel=10, load=16)

@@ -14,7 +14,7 @@ import pingouin
 from analysis.perception.agreement import cronbach_by_clip
 from analysis.reports.building import write_folder
 from analysis.reports.perception import Basis, perception_report
-from benchmarks.crowds import CUES, EMOTIONS, Crowd
+from benchmarks.known_effects import CUES, EMOTIONS, Crowd
 
 
 def _seconds(work: Callable[[], object], times: int = 1) -> float:

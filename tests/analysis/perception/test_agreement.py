@@ -6,7 +6,7 @@ import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from analysis.perception import agreement, panels
-from benchmarks.crowds import CUES, Crowd
+from benchmarks.known_effects import CUES, Crowd
 
 SMALL = Crowd(actors=4, emotions=4, takes=2, panel=6, load=32)
 

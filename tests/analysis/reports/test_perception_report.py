@@ -7,7 +7,7 @@ import pytest
 
 from analysis.reports.perception import Basis, perception_report
 from analysis.reports.perception.imported import sheet_report
-from benchmarks.crowds import CUES, EMOTIONS, Crowd
+from benchmarks.known_effects import CUES, EMOTIONS, Crowd
 
 SMALL = Crowd(actors=5, emotions=4, takes=3, panel=8, load=12)
 
