@@ -14,6 +14,7 @@ from labs.errors import InputError
 # Each command's module in kinesphere.commands. They import what is heavy only when they run.
 COMMANDS = {
     "demo": "demo",
+    "sample": "sample",
     "serve": "serve",
     "link": "link",
     "import": "importing",
