@@ -45,6 +45,8 @@ def read(data: bytes) -> Capture:
         elif tag == "frame" and element.get("type", "normal") != "normal":
             calibrations += 1
         elif tag == "frame":
+            if not segments:
+                raise MotionError("the file lists no segments before its first frame")
             frames += 1
             check_count(frames, MAX_FRAMES, "frames")
             positions.extend(_values(element, "position", 3 * len(segments), frames))
