@@ -6,7 +6,6 @@ from pathlib import Path
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.http import http_date
 
 # Caddy's versions differ on how they read any other character in a redirect.
 _PLAIN = re.compile(r"[\w./-]+", re.ASCII)
@@ -15,7 +14,11 @@ _PLAIN = re.compile(r"[\w./-]+", re.ASCII)
 def left_to_proxy(
     request: HttpRequest, path: Path, headers: Iterable[tuple[str, str]]
 ) -> HttpResponse | None:
-    """None if we must send it ourselves. Delete Last-Modified to hide the file's time."""
+    """None if we must send it ourselves.
+
+    The proxy adds no ETag or date of its own, answers no condition, and sends a range only if we
+    say 206.
+    """
     if not (settings.PROXY_SENDS_FILES and "HTTP_X_SENDS_FILES" in request.META):
         return None
     name = f"/{path.relative_to(settings.MEDIA_ROOT)}"
@@ -23,7 +26,7 @@ def left_to_proxy(
         return None
     if not path.is_file():
         raise Http404
-    response = HttpResponse(headers=dict(headers))
+    status = 206 if "HTTP_RANGE" in request.META else 200
+    response = HttpResponse(status=status, headers=dict(headers))
     response["X-Accel-Redirect"] = name
-    response["Last-Modified"] = http_date(path.stat().st_mtime)
     return response

@@ -6,7 +6,10 @@ import os
 import subprocess
 import threading
 from contextlib import closing
+from datetime import UTC, datetime
+from hashlib import sha256
 from socketserver import ThreadingMixIn
+from types import SimpleNamespace
 from urllib.parse import urlencode
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 
@@ -15,13 +18,20 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpResponse
 from django.test import override_settings
 
-from frontend.offloading import left_to_proxy
+from frontend.catalogue import serving
+from frontend.delivery import send, send_blind
 from tests.kinesphere.deployment import deployed, until
 
 VIDEO = os.urandom(5000)
 TABLE = b"stimulus,emotion\n" * 500
 ODD = "a b%20c?d#{e}é+.csv"
 FUTURE, PAST = "Fri, 01 Jan 2100 00:00:00 GMT", "Sat, 01 Jan 2000 00:00:00 GMT"
+SUM = sha256(TABLE).hexdigest()
+RELEASE = SimpleNamespace(
+    folder="release",
+    files=[{"name": name, "sha256": SUM} for name in ("labels.csv", "report.html")],
+    published_at=datetime(2020, 1, 1, tzinfo=UTC),
+)
 
 
 class Server(ThreadingMixIn, WSGIServer):
@@ -43,19 +53,20 @@ def proxy():
         proxy.seen.append(environ)
         response = HttpResponse(request.read())
         if name := request.GET.get("file"):
-            kind = "video/mp4" if name.endswith(".mp4") else "text/csv; charset=utf-8"
-            headers = [("Content-Type", kind), ("Cache-Control", "private, no-cache")]
-            response = left_to_proxy(request, stored / name, headers) or HttpResponse("ours")
-            if "blind" in request.GET:
-                del response["Last-Modified"]
-        start_response(
-            "200 OK", [*response.items(), ("Content-Length", str(len(response.content)))]
-        )
-        return response
+            response = (send_blind if "blind" in request.GET else send)(request, name)
+        elif name := request.GET.get("released"):
+            request.user = None
+            response = serving.send_file(request, RELEASE, name, inline=name.endswith(".html"))
+        proxy.ours = response.getvalue()
+        response["Content-Length"] = len(proxy.ours)
+        start_response(f"{response.status_code} {response.reason_phrase}", [*response.items()])
+        return [proxy.ours]
 
     with deployed() as proxy:
         proxy.seen, stored = [], proxy.folder / "data" / "files"
-        stored.mkdir(parents=True)
+        (stored / RELEASE.folder).mkdir(parents=True)
+        for file in RELEASE.files:
+            (stored / RELEASE.folder / file["name"]).write_bytes(TABLE)
         for name, data in {"clip.mp4": VIDEO, "table.csv": TABLE, ODD: TABLE}.items():
             (stored / name).write_bytes(data)
         with (
@@ -72,13 +83,35 @@ def proxy():
 def test_a_stored_file_is_sent_with_our_headers_and_in_ranges(proxy):
     whole = proxy.request("GET", "/?file=clip.mp4")
     assert (whole.body, whole.getheader("Content-Type")) == (VIDEO, "video/mp4")
-    assert whole.getheader("Cache-Control") == "private, no-cache"
+    assert (whole.getheader("Cache-Control"), proxy.ours) == ("private, no-cache", b"")
     assert whole.getheader("X-Accel-Redirect") is None
     part = proxy.request("GET", "/?file=clip.mp4", Range="bytes=10-19")
     assert (part.status, part.body) == (206, VIDEO[10:20])
     again = proxy.request("GET", "/?file=clip.mp4", If_None_Match=whole.getheader("ETag"))
     assert again.status == 304
-    assert proxy.request("GET", f"/?{urlencode({'file': ODD})}").body == b"ours"
+    assert proxy.request("GET", f"/?{urlencode({'file': ODD})}").body == proxy.ours == TABLE
+
+
+def test_a_release_s_file_goes_by_its_checksum_and_is_logged_rightly(proxy, monkeypatch):
+    def fetch(**headers):
+        logged = []
+        monkeypatch.setattr(serving, "log_download", lambda *_, whole: logged.append(whole))
+        answer = proxy.request("GET", "/?released=labels.csv", **headers)
+        assert (answer.getheader("ETag"), proxy.ours) == (tag, b"")
+        return answer.status, answer.body, logged
+
+    tag, date = f'"{SUM}"', "Wed, 01 Jan 2020 00:00:00 GMT"
+    assert fetch() == (200, TABLE, [True])
+    assert fetch(If_None_Match=tag) == (304, b"", [])
+    assert fetch(If_Match=tag) == (200, TABLE, [True])
+    for condition in ({}, {"If-Range": tag}, {"If-Range": date}):
+        assert fetch(Range="bytes=10-", **condition) == (206, TABLE[10:], [False])
+    assert fetch(Range="bytes=10-", If_Range='"another"') == (200, TABLE, [True])
+    assert fetch(Range=f"bytes={len(TABLE)}-")[0] == 416
+    page = proxy.request("GET", "/?released=report.html")
+    assert page.getheader("Content-Security-Policy").startswith("sandbox ")
+    assert page.getheader("Content-Type") == "text/html; charset=utf-8"
+    assert page.getheader("Last-Modified") == date
 
 
 @pytest.mark.parametrize(
