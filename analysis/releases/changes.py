@@ -53,14 +53,12 @@ def _people(last: Release, data: Snapshot) -> list[str]:
 
 def changes_since(last: Release | None, data: Snapshot) -> Changes:
     if last is None:
-        return Changes(["The first version."])
+        raters = "simulated raters" if data.made_up["simulated"] else "people's ratings"
+        return Changes([f"The first version with {raters}."])
     ended = f"Version {last.version} is no longer served. {last.why_withdrawn}"
     clips = _clips(last.clips, clips_to_keep(data)) if last.clips else {}
     lines = [f"{counted(len(codes), 'clip')} {what}." for what, codes in clips.items()]
-    if last.simulated == data.made_up["simulated"]:
-        lines += _people(last, data)
-    else:
-        lines.append(f"The raters are now {'people' if last.simulated else 'simulated'}.")
+    lines += _people(last, data)
     nouns = {"ratings": "Ratings", "videos": "Clips with video", "motions": "Clips with motion"}
     for name, noun in nouns.items():
         before, now = last.counts.get(name, 0), data.counts[name]

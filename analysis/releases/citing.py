@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 
 from analysis.models import Release
+from analysis.releases import licences
 from analysis.reports.model import slug
 
 KEYWORDS = ["emotion", "body movement", "perception", "motion capture"]
@@ -55,7 +56,9 @@ def bibtex(release: Release) -> str:
 
 
 def cff(release: Release) -> str:
-    about = release.about
+    """The format names a licence only by an SPDX identifier or a web address."""
+    about, licence = release.about, release.about["licence"]
+    restricted = "" if licence["url"] else f" Its use is restricted: see {licences.FILE}."
     authors = [
         {"family-names": names[0], "given-names": names[1]}
         if (names := person(author, about["publisher"]))
@@ -64,7 +67,7 @@ def cff(release: Release) -> str:
     ]
     content = {
         "cff-version": "1.2.0",
-        "message": "If you use this dataset, please cite it as below.",
+        "message": f"If you use this dataset, please cite it as below.{restricted}",
         "type": "dataset",
         "title": release.title,
         "version": str(release.version),
@@ -72,7 +75,7 @@ def cff(release: Release) -> str:
         "authors": authors,
         "abstract": about["description"],
         "keywords": KEYWORDS,
-        "license": about["licence"]["id"],
+        **({} if restricted else {"license": licence["id"]}),
         **({"doi": about["doi"]} if about["doi"] else {}),
     }
     return yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
@@ -87,12 +90,11 @@ def datacite(release: Release) -> dict[str, Any]:
         else {"name": author, "nameType": "Organizational"}
         for author in about["authors"]
     ]
-    rights = {
-        "rights": about["licence"]["name"],
-        "rightsUri": about["licence"]["url"],
-        "rightsIdentifier": about["licence"]["id"],
-        "rightsIdentifierScheme": "SPDX",
-    }
+    licence = about["licence"]
+    rights = {"rights": licence["name"]}
+    if licence["url"]:
+        rights |= {"rightsUri": licence["url"], "rightsIdentifier": licence["id"]}
+        rights["rightsIdentifierScheme"] = "SPDX"
     return {
         **({"doi": about["doi"]} if about["doi"] else {}),
         "creators": creators,

@@ -7,6 +7,7 @@ from analysis.models import Release
 from analysis.releases import markdown as md
 from analysis.releases.documents import heading
 from analysis.releases.labelling import kept_by
+from analysis.releases.licences import in_markdown
 from analysis.releases.measuring import Naming
 from analysis.releases.reporting import procedure_of
 from analysis.releases.settings import Settings
@@ -166,7 +167,7 @@ def datasheet(
         *_namings(namings),
         f"**Does it show their bodies?** {_BODY_SIZE}" * (data.shown is not None),
         "## Distribution and maintenance",
-        f"The licence is {about['licence']['name']}: <{about['licence']['url']}>.",
+        f"**What is its licence?** {in_markdown(about['licence'])}",
         "A version never changes. An actor can withdraw at any time, and a rater for "
         f"{counted(design.withdrawal_days, 'day')} after consenting. The versions that hold them "
         "are then no longer served: please replace your copy with the next one, and do not compare "

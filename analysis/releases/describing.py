@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from analysis.models import Release
+from analysis.releases import licences
 from analysis.releases.citing import KEYWORDS, address, person
 from analysis.releases.media import MOTION, STIMULI
 from analysis.releases.sheets import Sheet
@@ -69,6 +70,7 @@ def data_package(
     release: Release, data: Snapshot, sheets: list[Sheet], facts: Facts
 ) -> dict[str, Any]:
     about, licence = release.about, release.about["licence"]
+    where = {"name": licence["id"], "path": licence["url"]}
     return {
         "name": slug(release.title),
         **({"id": address(about["doi"])} if about["doi"] else {}),
@@ -77,7 +79,9 @@ def data_package(
         "created": release.published_at.isoformat(timespec="seconds"),
         "description": about["description"],
         "keywords": KEYWORDS,
-        "licenses": [{"name": licence["id"], "title": licence["name"], "path": licence["url"]}],
+        "licenses": [
+            {"title": licence["name"], **(where if licence["url"] else {"path": licences.FILE})}
+        ],
         "contributors": [{"title": name, "role": "author"} for name in about["authors"]],
         **data.made_up,
         "provenance": {
@@ -143,6 +147,11 @@ def croissant(release: Release, sheets: list[Sheet], facts: Facts) -> dict[str, 
         {"@type": "sc:Person" if person(a, about["publisher"]) else "sc:Organization", "name": a}
         for a in about["authors"]
     ]
+    own_terms = {
+        "@type": "sc:CreativeWork",
+        "name": about["licence"]["name"],
+        "description": licences.RESTRICTED_TERMS,
+    }
     return {
         "@context": _CONTEXT,
         "@type": "sc:Dataset",
@@ -153,7 +162,7 @@ def croissant(release: Release, sheets: list[Sheet], facts: Facts) -> dict[str, 
         **({"url": address(about["doi"])} if about["doi"] else {}),
         "version": f"{release.version}.0.0",
         "datePublished": release.published_at.date().isoformat(),
-        "license": about["licence"]["url"],
+        "license": about["licence"]["url"] or own_terms,
         "creator": creators,
         "publisher": {"@type": "sc:Organization", "name": about["publisher"]},
         "citeAs": about["bibtex"],

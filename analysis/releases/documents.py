@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from analysis.models import Release
+from analysis.releases import licences
 from analysis.releases import markdown as md
 from analysis.releases.changes import Changes
 from analysis.releases.media import MOTION, STIMULI
@@ -58,7 +59,7 @@ def readme(release: Release, sheets: list[Sheet], names: Collection[str]) -> str
         "## Files",
         md.table(["File", "Holds"], listed.items()),
         "## Licence and citation",
-        f"{about['licence']['name']}: <{about['licence']['url']}>",
+        licences.in_markdown(about["licence"]),
         md.text(about["citation"]),
         f"```bibtex\n{about['bibtex']}\n```",
     )
@@ -92,10 +93,13 @@ def history(release: Release, changes: Changes, earlier: list[Release]) -> str:
 
 
 def licence(release: Release) -> str:
-    about = release.about
+    about, chosen = release.about, release.about["licence"]
+    elsewhere = (
+        f"Its legal text ({chosen['id']}): {chosen['url']}\n\n"
+        "Please do not try to identify the actors or the raters."
+    )
     return (
         f"{release}\nCopyright {release.published_at.year} {'; '.join(about['authors'])}\n\n"
-        f"Licence: {about['licence']['name']} ({about['licence']['id']})\n"
-        f"Its legal text: {about['licence']['url']}\n\n"
-        "Please do not try to identify the actors or the raters.\n"
+        f"Licence: {chosen['name']}\n\n"
+        f"{elsewhere if chosen['url'] else licences.RESTRICTED_TERMS}\n"
     )

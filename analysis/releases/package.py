@@ -9,8 +9,8 @@ from analysis.releases import citing, describing, documents, measuring, media, v
 from analysis.releases.changes import changes_since
 from analysis.releases.datasheet import datasheet
 from analysis.releases.groups import demographics
+from analysis.releases.licences import LICENCES
 from analysis.releases.reporting import write_report
-from analysis.releases.settings import LICENCES
 from analysis.releases.sheets import sheets_of, write_parquet, write_sheet
 from analysis.releases.snapshot import Snapshot
 from analysis.reports.model import made_up_notice
@@ -48,7 +48,10 @@ def _json(content: object) -> str:
 def write_package(
     folder: Path, release: Release, data: Snapshot, earlier: list[Release], steps: Steps
 ) -> None:
-    """It also sets the unsaved release's `about` and `files`. `earlier` starts with the newest."""
+    """It also sets the unsaved release's `about` and `files`.
+
+    `earlier` has the versions with the same kind of raters, the newest first.
+    """
     folder.mkdir()
     tables, settings = sheets_of(data), data.settings
     for sheet in tables:

@@ -53,9 +53,26 @@ def left_out(study: Study, simulated: bool) -> int:
     return lacking.values("stimulus").distinct().count()
 
 
+def preview(study: Study, simulated: bool, settings: Settings) -> dict[str, Any]:
+    """What a release would hold and flag as validated, were it published now."""
+    from analysis.releases.labelling import kept
+
+    return {
+        **kept(releasable(study, simulated), study.plan, settings),
+        "rule": str(settings.rule),
+        "left_out": left_out(study, simulated),
+        "open_until": open_until(study, simulated),
+    }
+
+
+def last_version(study: Study) -> Release | None:
+    """The newest of people's ratings, even if withdrawn. A pilot's only if there is none."""
+    return study.releases.order_by("simulated", "-version").first()
+
+
 def next_settings(study: Study) -> Settings:
     """What a new version starts from: the last one's, without its DOI and its confirmation."""
-    last = study.releases.first()
+    last = last_version(study)
     return Settings.load(last.settings if last else {}).changed(doi="", before_deadline=False)
 
 
@@ -118,10 +135,11 @@ def _build(work: Work, study: Study, simulated: bool, settings: Settings) -> boo
         published_at=timezone.now(),
         **data.made_up,
     )
+    alike = [each for each in earlier if each.simulated == simulated]
     loose = LooseFolder.objects.create(name=release.folder, job=work.job)
     try:
         with files.saving() as draft_of:
-            package.write_package(draft_of(release.folder), release, data, earlier, steps)
+            package.write_package(draft_of(release.folder), release, data, alike, steps)
         return _save(release, data, loose)
     finally:
         if not Release.objects.filter(folder=release.folder).exists():

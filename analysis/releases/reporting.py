@@ -42,7 +42,8 @@ def write_report(
     report = perception_report(basis, f"Perception report: {title}", made_up, progress)
     report.provenance["kinesphere"] = version("kinesphere")
     figures = []
-    with TemporaryDirectory() as drawn:
+    # Beside the draft, where the sweep finds what a killed build has left.
+    with TemporaryDirectory(dir=folder.parent) as drawn:
         for done, figure in enumerate(report.figures):
             progress(done, len(report.figures))
             name = f"{figure.name}.svg"

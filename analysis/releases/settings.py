@@ -1,38 +1,14 @@
 """What a lab decides about a release. The Releases tab and the API fill the same object."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from analysis.releases.licences import Licence
 from analysis.releases.rule import Rule
 from studies.validated import Validated
 
-_COMMONS = "https://creativecommons.org/"
-# By SPDX identifier: the name and the address of the legal text.
-LICENCES = {
-    "CC-BY-NC-4.0": (
-        "Creative Commons Attribution-NonCommercial 4.0 International",
-        _COMMONS + "licenses/by-nc/4.0/",
-    ),
-    "CC-BY-NC-SA-4.0": (
-        "Creative Commons Attribution-NonCommercial-ShareAlike 4.0 International",
-        _COMMONS + "licenses/by-nc-sa/4.0/",
-    ),
-    "CC-BY-NC-ND-4.0": (
-        "Creative Commons Attribution-NonCommercial-NoDerivatives 4.0 International",
-        _COMMONS + "licenses/by-nc-nd/4.0/",
-    ),
-    "CC-BY-4.0": ("Creative Commons Attribution 4.0 International", _COMMONS + "licenses/by/4.0/"),
-    "CC-BY-SA-4.0": (
-        "Creative Commons Attribution-ShareAlike 4.0 International",
-        _COMMONS + "licenses/by-sa/4.0/",
-    ),
-    "CC0-1.0": ("Creative Commons Zero 1.0 Universal", _COMMONS + "publicdomain/zero/1.0/"),
-}
-Licence = Literal[
-    "CC-BY-NC-4.0", "CC-BY-NC-SA-4.0", "CC-BY-NC-ND-4.0", "CC-BY-4.0", "CC-BY-SA-4.0", "CC0-1.0"
-]
 Line = Annotated[str, Field(min_length=1, max_length=200)]
 Answer = Annotated[str, Field(max_length=5000)]
 # The datasheet's questions that only the lab can answer.
@@ -64,7 +40,12 @@ class Settings(Validated):
         description="One a line: a person as “Family name, Given names”, an organisation without "
         "a comma. If empty, the lab.",
     )
-    licence: Licence = Field(default="CC-BY-NC-4.0", title="Licence")
+    licence: Licence = Field(
+        default="restricted",
+        title="Licence",
+        description="A Creative Commons licence lets anyone who has the data pass them on, for "
+        "good: no agreement or withdrawal reaches those copies.",
+    )
     doi: str = Field(
         default="",
         title="DOI",

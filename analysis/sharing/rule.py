@@ -42,8 +42,13 @@ def with_standing(grants: QuerySet[Grant]) -> QuerySet[Grant]:
 
 
 def releases_for(user: User | None) -> QuerySet[Release]:
-    """The releases that `user` may know of. None is a visitor without an account."""
+    """The releases that `user` may know of. None is a visitor without an account.
+
+    A pilot's are the lab's alone once the study has a release of people's ratings.
+    """
+    rated = Release._base_manager.filter(study=OuterRef("study"), simulated=False)
     shared = Q(study__sharing__access__in=(Access.OPEN, Access.AGREEMENT, Access.APPROVAL))
+    shared &= Q(simulated=False) | ~Q(Exists(rated))
     allowed = Q(study__sharing__access=Access.OPEN)
     if user:
         member = Q(study__corpus__lab__in=labs_of(user, Role.ANALYST).order_by())
@@ -76,7 +81,7 @@ def may_read(release: Release, name: str) -> bool:
 def current_versions(releases: Iterable[Release]) -> list[Release]:
     """Of each study, the newest version that is served, or else its newest. Newest first.
 
-    Simulated raters never stand in for people, so a study may have two.
+    Simulated raters never stand in for people, so the lab may see two of a study.
     """
     ranked = sorted(releases, key=lambda each: (not each.withdrawn, each.version))
     best = {(each.study_id, each.simulated): each for each in ranked}

@@ -21,9 +21,9 @@ class FileSerializer(serializers.Serializer[dict[str, Any]]):
 
 
 class LicenceSerializer(serializers.Serializer[dict[str, Any]]):
-    id = serializers.CharField()
+    id = serializers.CharField(help_text="An SPDX identifier, or `restricted`.")
     name = serializers.CharField()
-    url = serializers.CharField()
+    url = serializers.CharField(help_text="Empty if its terms are in LICENSE.txt.")
 
 
 class ReleaseSerializer(serializers.ModelSerializer[Release]):

@@ -1,4 +1,4 @@
-"""Listing, downloading and publishing releases."""
+"""Listing and downloading releases."""
 
 import json
 from typing import Any
@@ -10,30 +10,22 @@ from django.http import Http404, HttpResponseBase
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
-from pydantic import Field
 from rest_framework.exceptions import APIException, NotAuthenticated, PermissionDenied
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from analysis.models import Release
 from analysis.models.sharing import Access
-from analysis.releases.publishing import next_settings, publish, publish_again
-from analysis.releases.settings import Settings
 from analysis.sharing import rule
-from frontend.api import sharing
+from frontend.api import publishing, sharing
 from frontend.api.basic import TokenAsPassword
-from frontend.api.conventions import StorableJSON
 from frontend.api.filtering import Filters, Flag, Holds, Number, Text, Time
-from frontend.api.jobs import ProgressSerializer
 from frontend.api.release_fields import ReleaseDetailSerializer, ReleaseSerializer
 from frontend.api.schema import ErrorSerializer
 from frontend.catalogue.serving import file_named, files_url, read_text, send_file, visitor_of
-from frontend.lookup import found
 from frontend.templating import public_url
-from studies.models import Study
 
 _GONE = OpenApiResponse(ErrorSerializer, "This version is withdrawn. `detail` says why.")
 _FILE_HEADERS = [
@@ -124,32 +116,6 @@ class Releases(ReadOnlyModelViewSet[Release]):
         return Response({"url": public_url(request, "release", pk)} | document)
 
 
-class Publication(Settings):
-    """Whatever is left out stays as in the last version, except `doi` and `before_deadline`."""
-
-    simulated: bool = Field(default=False, description="Of simulated raters, not people.")
-
-
-class Publishing(APIView):
-    parser_classes = [StorableJSON]
-
-    @extend_schema(request=Publication, responses={202: ProgressSerializer})
-    def post(self, request: Request, pk: int) -> Response:
-        """Publish the study's next version. It is in `releases/?study=ID` once the job is done."""
-        study = found(request, Study, pk)
-        asked = Publication.load(next_settings(study).dump() | dict(request.data)).dump()
-        job = publish(study, asked.pop("simulated"), Settings.load(asked))
-        return Response(ProgressSerializer(job, context={"request": request}).data, 202)
-
-
-class PublishingAgain(APIView):
-    @extend_schema(request=None, responses={202: ProgressSerializer})
-    def post(self, request: Request, pk: int) -> Response:
-        """A new version with this one's settings, from today's data and consents."""
-        job = publish_again(found(request, Release, pk))
-        return Response(ProgressSerializer(job, context={"request": request}).data, 202)
-
-
 def _reading(action: str, **options: Any) -> Any:
     return Releases.as_view({"get": action}, detail=action != "list", **options)
 
@@ -170,7 +136,6 @@ urls = [
         _reading("croissant", **_PASSWORD_TOO),
         name="release-croissant",
     ),
-    path("releases/<int:pk>/publish-again/", PublishingAgain.as_view(), name="release-again"),
-    path("studies/<int:pk>/releases/", Publishing.as_view(), name="study-publish"),
+    *publishing.urls,
     *sharing.urls,
 ]

@@ -15,19 +15,18 @@ from rest_framework.views import APIView
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from analysis.models import Release, sharing
-from analysis.models.sharing import Access, AccessRequest, Download, Grant, Sharing, Signature
+from analysis.models.sharing import Access, AccessRequest, Download, Grant, Signature
 from analysis.sharing import granting, rule
 from analysis.sharing.terms import set_terms, terms_of
+from frontend.api.fields import Given, Shown
 from frontend.api.filtering import Filters, Holds, Number, Text, Time, Word
 from frontend.catalogue.notices import tell_applicant, tell_lab
 from frontend.lookup import found, user_of
 from labs.access import visible
 from studies.models import Study
 
-Plain = serializers.Serializer[dict[str, Any]]
 
-
-def _valid(kind: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
+def _valid(kind: type[Given], request: Request) -> dict[str, Any]:
     # A form would turn a missing flag into false.
     given = request.data.dict() if hasattr(request.data, "dict") else request.data
     asked = kind(data=given)
@@ -35,7 +34,7 @@ def _valid(kind: type[serializers.Serializer[Any]], request: Request) -> dict[st
     return dict(asked.validated_data)
 
 
-class TermsSerializer(serializers.Serializer[Sharing]):
+class TermsSerializer(Given):
     access = serializers.ChoiceField(Access.choices, required=False)
     agreement = serializers.CharField(
         required=False,
@@ -60,15 +59,16 @@ class Terms(APIView):
 
     @extend_schema(responses=TermsSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(TermsSerializer(terms_of(found(request, Study, pk))).data)
+        terms: Any = terms_of(found(request, Study, pk))
+        return Response(TermsSerializer(terms).data)
 
     @extend_schema(request=TermsSerializer, responses=TermsSerializer)
     def patch(self, request: Request, pk: int) -> Response:
-        study = found(request, Study, pk)
-        return Response(TermsSerializer(set_terms(study, **_valid(TermsSerializer, request))).data)
+        set_terms(found(request, Study, pk), **_valid(TermsSerializer, request))
+        return self.get(request, pk)
 
 
-class ApplicationSerializer(Plain):
+class ApplicationSerializer(Given):
     name = serializers.CharField(max_length=200)
     affiliation = serializers.CharField(max_length=200)
     purpose = serializers.CharField(
@@ -79,7 +79,7 @@ class ApplicationSerializer(Plain):
     )
 
 
-class StandingSerializer(Plain):
+class StandingSerializer(Shown):
     access = serializers.ChoiceField(Access.choices)
     allowed = serializers.BooleanField()
     agreement = serializers.CharField()
@@ -150,7 +150,7 @@ class AccessRequestSerializer(AccountFields, serializers.ModelSerializer[AccessR
         )
 
 
-class DecisionSerializer(Plain):
+class DecisionSerializer(Given):
     approve = serializers.BooleanField()
     reply = serializers.CharField(required=False, allow_blank=True, max_length=sharing.MAX_PURPOSE)
 
@@ -191,7 +191,7 @@ class GrantSerializer(AccountFields, serializers.ModelSerializer[Grant]):
         )
 
 
-class GrantChangeSerializer(Plain):
+class GrantChangeSerializer(Given):
     revoked = serializers.BooleanField(required=False)
     expires_at = serializers.DateTimeField(required=False, allow_null=True)
 

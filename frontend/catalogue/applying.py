@@ -24,7 +24,7 @@ class ApplicationForm(forms.Form):
         widget=forms.Textarea({"rows": 5}),
     )
     agreed = forms.BooleanField(label="I have read the agreement, and I accept it")
-    agreement_sha256 = forms.CharField(widget=forms.HiddenInput, required=False)
+    agreement_sha256 = forms.CharField(widget=forms.HiddenInput, required=False, max_length=64)
 
     def __init__(self, standing: Standing, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

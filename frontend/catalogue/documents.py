@@ -11,6 +11,7 @@ TITLES = {
     "DATASHEET.md": "Datasheet",
     "CODEBOOK.md": "Codebook",
     "CHANGES.md": "Changes",
+    "LICENSE.txt": "Licence",
 }
 
 

@@ -7,6 +7,7 @@ from django.core.mail import send_mass_mail
 from django.http import HttpRequest
 
 from analysis.models.sharing import AccessRequest
+from analysis.releases.publishing import last_version
 from frontend.templating import public_url
 from labs.models import Role, User
 
@@ -29,7 +30,7 @@ def tell_lab(request: HttpRequest, asked: AccessRequest) -> None:
 
 
 def tell_applicant(request: HttpRequest, asked: AccessRequest) -> None:
-    if release := asked.study.releases.first():
+    if release := last_version(asked.study):
         page = public_url(request, "release-access", release.pk)
         _send(
             f"Your request for access is {asked.outcome}",

@@ -10,6 +10,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import linebreaks_filter
 from django.views.decorators.http import require_safe
 
 from analysis.models import Release
@@ -97,7 +98,7 @@ def release_page(request: HttpRequest, release: Release) -> HttpResponse:
         "files": [file for file in listed if "/" not in file["name"]],
         "nested": [file for file in listed if "/" in file["name"]],
         "size": sum(file["bytes"] for file in listed),
-        "versions": release.study.releases.defer("files"),
+        "versions": rule.releases_for(visitor).filter(study=release.study_id).defer("files"),
         "standing": visitor and standing_of(context["terms"], visitor),
         "base": files_url(request, release),
         "token": context["terms"].access != Access.OPEN,
@@ -119,5 +120,7 @@ def release_file(request: HttpRequest, release: Release, name: str) -> HttpRespo
     if name not in TITLES:
         inline = name == REPORT or name.startswith((rule.FIGURES, rule.SAMPLES))
         return send_file(request, release, name, inline)
-    context = {"name": name, "title": TITLES[name], "text": as_page(read_text(release, name))}
+    text = read_text(release, name)
+    shown = as_page(text) if name.endswith(".md") else linebreaks_filter(text)
+    context = {"name": name, "title": TITLES[name], "text": shown}
     return render(request, "catalogue/document.html", frame_of(request, release) | context)

@@ -97,7 +97,7 @@ def study_terms(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("study-sharing", pk)
     releases = study.releases.defer("files")
     licences = (each.about.get("licence", {}) for each in releases if not each.withdrawn)
-    free = next((each for each in licences if each.get("id", "").startswith(("CC", "OD"))), None)
+    free = next((each for each in licences if each.get("url")), None)
     return _tab(request, study, "terms", None, form=form, releases=releases, free_licence=free)
 
 

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from analysis import erasing
 from analysis.releases import publishing, texts
+from analysis.releases.licences import LICENCES
 from analysis.releases.names import KnownNames
-from analysis.releases.settings import ANSWERS, LICENCES, Settings
+from analysis.releases.settings import ANSWERS, Settings
 from frontend.console.jobs import jobs_of
 from frontend.console.results import raters_shown
 from frontend.forms import explaining
@@ -34,7 +35,7 @@ _PARTS = {
 
 def _form(request: HttpRequest, study: Study, settings: Settings) -> SettingsForm:
     form = SettingsForm(request.POST or None)
-    licences = {key: f"{key}: {name}" for key, (name, _) in LICENCES.items()}
+    licences = {key: f"{key}: {name}" if url else name for key, (name, url) in LICENCES.items()}
     form.add(Settings, list(Settings.model_fields), settings.dump(), licences)
     for name in ("description", "authors", "not_names", *ANSWERS):
         form.fields[name].required = False
@@ -45,17 +46,12 @@ def _form(request: HttpRequest, study: Study, settings: Settings) -> SettingsFor
 
 
 def _preview(study: Study, simulated: bool, settings: Settings) -> dict[str, Any]:
-    from analysis.releases.labelling import kept
-
     try:
-        ratings = publishing.releasable(study, simulated)
+        kept = publishing.preview(study, simulated, settings)
     except InputError as error:
         return {"obstacle": str(error)}
     return {
-        "rule": settings.rule,
-        "kept": kept(ratings, study.plan, settings),
-        "left_out": publishing.left_out(study, simulated),
-        "open_until": publishing.open_until(study, simulated),
+        "kept": kept,
         "asks_text": bool(texts.text_columns(study.plan)),
         "approved": study.approved_texts.count(),
         "filmed": study.stimuli.filter(kind=Stimulus.Kind.UPLOADED).exists(),
@@ -83,7 +79,8 @@ def study_releases(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "parts": {part: [form[name] for name in names] for part, names in _PARTS.items()},
         "job": job,
-        "releases": list(study.releases.all()),
+        "releases": list(study.releases.defer("files")),
+        "newest": publishing.last_version(study),
         **({} if busy else _preview(study, raters["simulated"], settings)),
     }
     return render(request, "console/study_releases.html", context)
@@ -91,7 +88,7 @@ def study_releases(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def release_again(request: HttpRequest, pk: int) -> HttpResponse:
-    newest = found(request, Study, pk).releases.first()
+    newest = publishing.last_version(found(request, Study, pk))
     try:
         if newest and newest.withdrawn:  # or else this is the second click of two
             publishing.publish_again(newest)

@@ -263,6 +263,7 @@ def test_it_can_be_scripted_and_a_grant_outlives_a_withdrawal(cast, study, guest
     assert [each["version"] for each in rows("releases/?withdrawn=true&access=approval")] == [1]
 
     (grant,) = rows("grants/?active=true")
+    call(lab, "patch", f"grants/{grant['id']}/", 400, revoke=True)
     assert not call(lab, "patch", f"grants/{grant['id']}/", revoked=True)["active"]
     assert gets(guest, second) == 403
     assert [each["text"] for each in rows(f"signatures/?study={study.pk}")] == [STARTER]

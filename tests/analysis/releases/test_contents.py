@@ -93,6 +93,10 @@ def test_other_programs_read_it(corpus, tmp_path, monkeypatch):
         {"family-names": "Müller", "given-names": "A."},
         {"name": "Motion & Mind"},
     ]
+    assert ("license" in cff, "LICENSE.txt" in cff["message"]) == (False, True)
+    assert "Do not pass them on" in text(release, "LICENSE.txt")
+    assert "Do not pass them on" in dataset.metadata.license[0].description
+    assert found_in(every_byte(release), ["creativecommons.org/licenses", "SPDX"]) == []
     assert r"author = {Müller, A. and {Motion \& Mind}}" in release.about["bibtex"]
     page = MarkdownIt().render(text(release, "README.md"))
     assert f"<h1>{html.escape(release.title)}, version 1</h1>" in page

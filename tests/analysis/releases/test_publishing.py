@@ -9,12 +9,15 @@ from analysis.models.releases import LooseFolder
 from analysis.releases import describing, media, package, publishing
 from analysis.releases.publishing import next_settings, publish, publish_again
 from analysis.releases.settings import Settings
+from analysis.sharing.rule import releases_for
+from analysis.sharing.terms import set_terms
 from corpus.labels.vocabulary import relabel
 from corpus.models import Consent, Segment
 from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Job
 from labs.working import Work, run_job
+from studies import designing
 from studies.models import Trial
 from tests import factories
 from tests.analysis.releases.reading import table, text
@@ -121,6 +124,48 @@ def test_someone_who_withdraws_during_the_build_is_in_no_release(rated, monkeypa
     assert len(table(release, "ratings")) == {"rater": 12, "actor": 8}[who]
 
 
+def test_a_pilot_s_release_never_stands_in_for_people_s(rated, console):
+    def outside():
+        return list(releases_for(None).values_list("version", flat=True))
+
+    factories.fill(designing.pilot_pool(rated))
+    set_terms(rated, access="open")
+    factories.released(rated, True)
+    assert outside() == [1]
+    real = factories.released(rated, title="Gaits")
+    assert real.about["changes"] == ["The first version with people's ratings."]
+    factories.released(rated, True, title="Pilot")
+    assert (outside(), next_settings(rated).title) == ([2], "Gaits")
+    erasing.record_consent(rated.corpus.actors.filter(pk=real.actors.first().pk), Consent.RATING)
+    assert outside() == [2]
+    console.post(f"/studies/{rated.pk}/releases/again/")
+    factories.run_jobs()
+    again = rated.releases.first()
+    assert (outside(), again.title, again.simulated) == ([4, 2], "Gaits", False)
+    assert again.about["changes"][0].startswith("Version 2 is no longer served")
+
+
+def test_the_rule_is_tried_and_free_text_is_reviewed_over_rest(study, console):
+    def review(**keys):
+        return console.post(f"{root}texts/review/", keys, "application/json").status_code
+
+    def approved():
+        return [each["approved"] for each in console.get(f"{root}texts/").json()["texts"]]
+
+    factories.fill(study.pools.get(), perceive=lambda _: ["anger"], emotion_other_text="weary")
+    root = f"/api/v1/studies/{study.pk}/releases/"
+    assert console.get(f"{root}preview/").json()["validated"] == 0
+    kept = console.get(f"{root}preview/?min_ratings=2").json()
+    assert kept["emotions"][0] == {"name": "anger", "clips": 4, "validated": 4}
+    for wrong in ("min_agreement=2", "min_agreement=nan", "min_rating=2", "simulated=true"):
+        assert console.get(f"{root}preview/?{wrong}").status_code == 400
+    (said,) = console.get(f"{root}texts/").json()["texts"]
+    assert (said["text"], said["times"]) == ("weary", 16)
+    assert (review(approve=[said["key"], "other"]), approved()) == (400, [False])
+    assert (review(approve=[said["key"]]), review(), approved()) == (204, 204, [True])
+    assert (review(withhold=[said["key"]]), approved()) == (204, [False])
+
+
 def test_two_publishes_at_once_get_two_versions(rated, monkeypatch):
     publish(rated, False, NOW)
     other = publish(rated, False, NOW.changed(min_ratings=3))
@@ -206,6 +251,8 @@ def test_the_tab_previews_reviews_publishes_and_publishes_again(console, study, 
     factories.run_jobs()
     first = study.releases.get()
     assert (first.about["authors"], first.about["licence"]["id"]) == (["One", "Two"], "CC0-1.0")
+    for name in ("CITATION.cff", "datacite.json", "datapackage.json", "LICENSE.txt"):
+        assert "CC0-1.0" in text(first, name)
     assert set(table(first, "ratings")["emotion_other_text"]) == {"<weary>"}
     assert "Board 12" in console.get(tab).text
 

@@ -79,7 +79,7 @@ def test_schemathesis_finds_no_fault(api, schema, ids, request):
         )
         @hypothesis.given(operation.as_strategy(generation_mode=mode), st.integers(0, 9))
         def attempt(case, chance):
-            if chance < 9:
+            if chance < 9 or operation.label not in reached:
                 with_real_ids(case, ids)
             with transaction.atomic():
                 response = case.call(headers={"Host": "localhost", **headers})
