@@ -9,7 +9,8 @@ FROM base AS proxy
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates caddy curl \
     && rm -r /var/lib/apt/lists
-COPY deploy/Caddyfile /etc/caddy/Caddyfile
+# The clone may be readable by its owner alone.
+COPY --chown=10001 deploy/Caddyfile /etc/caddy/Caddyfile
 ENV XDG_DATA_HOME=/certificates
 USER 10001
 CMD ["caddy", "run", "--config", "/etc/caddy/Caddyfile"]

@@ -1,5 +1,6 @@
 """What every request passes through."""
 
+import logging
 from collections.abc import Callable
 
 from django.conf import settings
@@ -9,12 +10,15 @@ from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from frontend.api.errors import ROOT
 from frontend.audit import trail
+from labs import outages
 from labs.errors import InputError
 
 MAX_BODY = 60 * 2**20
 MAX_VALUE = 100_000  # characters, in a field that states no lower limit
 MAX_ID = 2**63 - 1
+RETRY_SECONDS = 10
 _HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -22,6 +26,8 @@ _HEADERS = {
 }
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+log = logging.getLogger(__name__)
 
 
 def protect(get_response: Handler) -> Handler:
@@ -76,14 +82,35 @@ class RefuseUnstorable(MiddlewareMixin):
         return None
 
 
-class ExplainInputErrors(MiddlewareMixin):
-    """Show a user's mistake where they made it, so that views need not catch it."""
+def _wants_json(request: HttpRequest) -> bool:
+    return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
+
+
+def unavailable(request: HttpRequest, fault: Exception, as_json: bool) -> HttpResponse | None:
+    """The answer to a full disk, or to a bucket or database that fails. None for other faults."""
+    if (cause := outages.named_by(fault)) is None:
+        return None
+    log.error("a request was turned away, since %s", cause, exc_info=fault)
+    text = f"The server cannot do this now: {cause}. Try again in a moment."
+    response: HttpResponse
+    if request.path_info.startswith(ROOT):  # which gives it the API's form
+        response = HttpResponse(text, "text/plain", status=503)
+    elif as_json:
+        response = JsonResponse({"error": text}, status=503)
+    else:
+        response = render(None, "503.html", {"text": text}, status=503)
+    response["Retry-After"] = RETRY_SECONDS
+    return response
+
+
+class ExplainErrors(MiddlewareMixin):
+    """Show a user's mistake where they made it, or an outage, so that views need not catch them."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, InputError):
-            return None
+            return unavailable(request, error, _wants_json(request))
         trail.refused()
-        if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
+        if _wants_json(request):
             return JsonResponse({"error": str(error)}, status=400)
         origin = request.headers.get("Referer", "")
         if request.method == "POST" and url_has_allowed_host_and_scheme(origin, request.get_host()):

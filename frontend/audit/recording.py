@@ -14,7 +14,10 @@ from labs.models import Event, Job, User
 
 READS = ("GET", "HEAD", "OPTIONS")
 # In the API, reading these is an export even as JSON.
-PERSONAL = {"actors", "participants", "payouts", "ratings", "trials", "signatures", "invitations"}
+PERSONAL = {
+    *("actors", "participants", "payouts", "ratings", "trials", "invitations"),
+    *("access-requests", "grants", "signatures", "downloads"),
+}
 SAME_EXPORT = timedelta(minutes=1)  # the pages of a list, or the ranges of a file, are one entry
 _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 _PEOPLE = ("account", "labs", "members")

@@ -1,6 +1,5 @@
 """Signing in and up, and one's own password."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,7 +7,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import authenticate, logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.core.mail import send_mail
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -19,7 +17,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.sharing.rule import releases_for
 from frontend.audit.trail import account_event
-from frontend.console import guarding
+from frontend.console import guarding, mailing
 from frontend.console.passwords import (
     AddressForm,
     ChangeForm,
@@ -34,8 +32,6 @@ from frontend.templating import public_url
 from labs import accounts, throttling
 from labs.errors import InputError
 from labs.models import User
-
-log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -98,13 +94,7 @@ def _mail_link(request: HttpRequest, email: str, signing_up: bool) -> None:
     link = secret and public_url(request, "link", secret)
     if link and (address := guarding.onward(request)):
         link += f"?{urlencode({'next': address})}"
-    context = {"site": public_url(request, "home"), "link": link, "known": bool(user)}
-    text = render_to_string("console/link_mail.txt", context).strip()
-    try:
-        send_mail("Your Kinesphere account", text, None, [email])
-    except OSError:  # which SMTP's errors are too
-        log.exception("a mail could not be sent")
-        raise InputError("The mail could not be sent. Tell whoever runs this server.") from None
+    mailing.send(request, email, link=link, known=bool(user))
 
 
 @login_not_required
@@ -157,7 +147,7 @@ def account(request: HttpRequest) -> HttpResponse:
             update_session_auth_hash(request, user)
             account_event(request, user, "Changed their password")
             messages.success(request, "Your password is changed, and your other sessions are over.")
-            return redirect("account")
+            return guarding.marked(redirect("account"), user)
     memberships = user.memberships.select_related("lab").order_by("lab__name")
     return _page(request, "account", form, headers, memberships=memberships)
 

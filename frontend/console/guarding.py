@@ -30,10 +30,16 @@ BROWSER_COOKIE = "kinesphere_browser"
 BROWSER_LIFE = timedelta(days=365)
 
 
+def _salt(user: User) -> str:
+    """Whoever knew an earlier password may have gathered any number of marks."""
+    return f"{user.email} {user.password}"
+
+
 def password_limits(request: HttpRequest, email: str) -> dict[Limit, str]:
     """The same whether or not the address has an account."""
     network = network_of(request)
-    if browser := request.get_signed_cookie(BROWSER_COOKIE, None, email, BROWSER_LIFE):
+    salt = _salt(User.objects.filter(email=email).first() or User(email=email))
+    if browser := request.get_signed_cookie(BROWSER_COOKIE, None, salt, BROWSER_LIFE):
         return {BY_BROWSER: browser}
     return {BY_ACCOUNT_AND_NETWORK: f"{network} {email}", BY_NETWORK: network, BY_ACCOUNT: email}
 
@@ -48,11 +54,14 @@ def onward(request: HttpRequest) -> str:
 def admit(request: HttpRequest, user: User) -> HttpResponse:
     """Sign `user` in, and send them on."""
     login(request, user)
-    response = redirect(onward(request) or "home")
+    return marked(redirect(onward(request) or "home"), user)
+
+
+def marked(response: HttpResponse, user: User) -> HttpResponse:
     response.set_signed_cookie(
         BROWSER_COOKIE,
         secrets.token_urlsafe(16),
-        user.email,
+        _salt(user),
         max_age=BROWSER_LIFE,
         path=reverse("sign-in"),
         secure=settings.SESSION_COOKIE_SECURE,

@@ -26,7 +26,8 @@ def job_list(request: HttpRequest) -> HttpResponse:
 
 def job_state(request: HttpRequest, pk: int) -> JsonResponse:
     job = get_object_or_404(jobs_of(request), pk=pk)
-    return JsonResponse({"open": job.open, "done": vars(job)["progress"], "total": job.total})
+    state = {"open": job.open, "done": vars(job)["progress"], "total": job.total}
+    return JsonResponse(state | {"delay": jobs.delay_of(job)})
 
 
 @require_POST

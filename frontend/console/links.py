@@ -1,5 +1,8 @@
 """Following a one-time link. Only a POST spends one, since mail scanners fetch them."""
 
+from contextlib import suppress
+
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -7,6 +10,7 @@ from django.shortcuts import render
 from django.urls import path
 
 from frontend.audit.trail import account_event
+from frontend.console import confirming
 from frontend.console.guarding import SIGN_UP_BY_NETWORK, admit
 from frontend.console.passwords import ChooseForm, NewAccountForm
 from frontend.forms import explaining
@@ -48,10 +52,15 @@ def _join(request: HttpRequest, link: Link) -> HttpResponse:
             return _accept(request, link, request.user)
         return render(request, "console/join.html", {"link": link})
     if form.is_valid():
+        email = form.cleaned_data["email"]
         with explaining(form):
             # The answer tells whether an address has an account.
             throttling.count({SIGN_UP_BY_NETWORK: network_of(request)})
-            return _accept(request, link, form.given_to(User(email=form.cleaned_data["email"])))
+            response = _accept(request, link, user := form.given_to(User(email=email)))
+            if settings.SENDS_MAIL and not user.confirmed:
+                with suppress(InputError):  # their account's page offers it again
+                    confirming.ask(request, user)
+            return response
     return render(request, "console/join.html", {"link": link, "form": form})
 
 

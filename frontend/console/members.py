@@ -59,14 +59,26 @@ def revoke(request: HttpRequest, pk: int, invitation: int) -> HttpResponse:
 
 
 @require_POST
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    before = str(lab := owned_lab(request, pk))
+    accounts.rename_lab(lab, request.POST.get("name", ""))
+    trail.say(f"Renamed lab “{before}” to “{lab}”")
+    messages.success(request, "The lab is renamed.")
+    return redirect("members", pk)
+
+
+@require_POST
 def change_role(request: HttpRequest, pk: int) -> HttpResponse:
     member, form = found(request, Membership, pk, Role.OWNER), RoleForm(request.POST)
     if "remove" in request.POST:
         accounts.change_role(member, None)
         trail.say(f"Removed {member.user} from the lab")
+        messages.success(request, f"{member.user} is no longer a member.")
     elif form.is_valid():
         accounts.change_role(member, form.cleaned_data["role"])
-        trail.say(f"Made {member.user} an {member.get_role_display().lower()}")
+        role = member.get_role_display().lower()
+        trail.say(f"Made {member.user} an {role}")
+        messages.success(request, f"{member.user} is now an {role}.")
     return (
         redirect("account") if member.user == request.user else redirect("members", member.lab_id)
     )
@@ -75,5 +87,6 @@ def change_role(request: HttpRequest, pk: int) -> HttpResponse:
 urls = [
     path("labs/<int:pk>/members/", members, name="members"),
     path("labs/<int:pk>/invitations/<int:invitation>/revoke/", revoke, name="revoke-invitation"),
+    path("labs/<int:pk>/rename/", rename, name="rename-lab"),
     path("members/<int:pk>/", change_role, name="change-role"),
 ]

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from django.db import connections
+from django.db import Error, connections
 from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 from django.urls import get_resolver
 
+from frontend.middleware import unavailable
 from labs.errors import InputError
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -28,6 +29,10 @@ def skip_ahead(get_response: Handler) -> Handler:
             return JsonResponse({"error": "There is no such trial."}, status=404)
         except InputError as error:
             return JsonResponse({"error": str(error)}, status=400)
+        except (OSError, Error) as fault:
+            if refusal := unavailable(request, fault, as_json=True):
+                return refusal
+            raise
         return response
 
     return handle

@@ -9,6 +9,7 @@ from functools import partial
 
 from django.conf import settings
 from django.core import checks
+from django.core.mail import get_connection
 from django.db import Error, connection
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
@@ -99,6 +100,13 @@ def storage() -> str:
     return f"{'the bucket' if settings.BUCKET else 'the folder'} was written and read back"
 
 
+def mail() -> str:
+    if not settings.SENDS_MAIL:
+        return "not used"
+    with get_connection():
+        return "its server answers, and takes the password if there is one"
+
+
 def disk() -> str:
     usage = shutil.disk_usage(settings.HOME)
     text = f"{filesizeformat(usage.free)} free of {filesizeformat(usage.total)}".replace(
@@ -134,6 +142,7 @@ def questions(only: str | None, port: int) -> dict[str, Callable[[], str]]:
         SWEEP: partial(_running, SWEEP),
         "storage": storage,
         "disk": disk,
+        "mail": mail,
         "django": django,
     }
 

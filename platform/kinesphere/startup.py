@@ -47,6 +47,8 @@ def unapplied_migrations() -> int:
     from django.db.migrations.executor import MigrationExecutor
 
     executor = MigrationExecutor(connection)
+    if set(executor.loader.applied_migrations) - set(executor.loader.disk_migrations):
+        raise InputError("the database is from a newer version of Kinesphere: upgrade first")
     return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 

@@ -61,11 +61,11 @@ def on_this_machine(duty: str) -> str:
 def _give_way(child: "subprocess.Popen[bytes]") -> None:
     with suppress(OSError):
         os.setpriority(os.PRIO_PGRP, child.pid, settings.WORKER_NICENESS)
-        # Linux may share the processor among sessions first, and the child leads its own.
-        Path(f"/proc/{child.pid}/autogroup").write_text(str(settings.WORKER_NICENESS))
+        if os.getsid(child.pid) == child.pid:
+            Path(f"/proc/{child.pid}/autogroup").write_text(str(settings.WORKER_NICENESS))
 
 
-def _spawn(role: tuple[str, ...]) -> "subprocess.Popen[bytes]":
+def _spawn(role: tuple[str, ...], own_session: bool) -> "subprocess.Popen[bytes]":
     one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
     return subprocess.Popen(
         # -P: a user's own analysis.py must not hide our package of that name.
@@ -74,7 +74,8 @@ def _spawn(role: tuple[str, ...]) -> "subprocess.Popen[bytes]":
         cwd=settings.HOME,
         stdin=subprocess.PIPE,
         stdout=sys.stderr,
-        start_new_session=True,
+        start_new_session=own_session,
+        process_group=None if own_session else 0,
     )
 
 
@@ -104,10 +105,10 @@ def _refuse_to_wait_in_vain(job: Job) -> None:
 
 class Supervisor:
     def __init__(self, sweeps: bool = True, raters_first: bool = False) -> None:
-        """With `raters_first`, workers get only the processor time that others leave."""
+        """With `raters_first`, workers get the processor time that the web server leaves."""
         self._children: dict[subprocess.Popen[bytes], tuple[str, ...]] = {}
         self._raters_first = raters_first
-        self._sweep = Sweep() if sweeps else None
+        self._sweep = Sweep(whole=sweeps)
         self._duties = {SWEEP} if sweeps else set()
         self._shown: set[str] = set()
         self._signs = ExitStack()
@@ -125,7 +126,9 @@ class Supervisor:
             _reap(child)
 
     def _start(self, *role: str) -> "subprocess.Popen[bytes]":
-        child = _spawn(role)
+        # Linux may share the processor among sessions first. In the web server's session, workers
+        # give way to it, and not to every other program on the machine.
+        child = _spawn(role, own_session=not (self._raters_first and WEB in self._duties))
         self._children[child] = role
         if self._raters_first and role[0] != WEB:
             _give_way(child)
@@ -166,8 +169,7 @@ class Supervisor:
         try:
             self._replace_dead()
             self._show_duties()
-            if self._sweep:
-                self._sweep.turn()
+            self._sweep.turn()
         except Exception as fault:  # nothing may end the process that restarts the others
             log.exception("a turn was missed, since %s", outages.behind(fault) or "of a fault")
             self._signs.close()
@@ -185,7 +187,7 @@ class Supervisor:
     def _show_duties(self) -> None:
         if self._shown and not connection.is_usable():
             raise InterfaceError
-        if self._sweep and not self._shown and connection.vendor != "sqlite":
+        if SWEEP in self._duties and not self._shown and connection.vendor != "sqlite":
             connection.ensure_connection()
             self._sweep.reconnected()
         for duty in self._duties - self._shown:

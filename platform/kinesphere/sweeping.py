@@ -53,17 +53,21 @@ def _warn_of_disk() -> None:
 
 
 class Sweep:
-    def __init__(self) -> None:
+    def __init__(self, whole: bool = True) -> None:
+        """Every machine looks after its own disk, whose cache may hold what has been withdrawn."""
         self._periods: dict[Callable[[], object], float] = {
             _warn_of_disk: MINUTE,
-            jobs.sweep: 0,
-            upkeep.sweep: UPKEEP_SECONDS,
             files.remove_stale: UPKEEP_SECONDS,
-            removal.clear_leftovers: UPKEEP_SECONDS,
-            erasing.sweep: MINUTE,
-            throttling.forget_expired: MINUTE,
-            clear_old: CLEARING_SECONDS,
         }
+        if whole:
+            self._periods |= {
+                jobs.sweep: 0,
+                upkeep.sweep: UPKEEP_SECONDS,
+                removal.clear_leftovers: UPKEEP_SECONDS,
+                erasing.sweep: MINUTE,
+                throttling.forget_expired: MINUTE,
+                clear_old: CLEARING_SECONDS,
+            }
         self._due = dict.fromkeys(self._periods, 0.0)
 
     def reconnected(self) -> None:
@@ -74,4 +78,8 @@ class Sweep:
         for chore, period in self._periods.items():
             if time.monotonic() >= self._due[chore]:
                 self._due[chore] = time.monotonic() + period
-                chore()
+                try:
+                    chore()
+                except files.StorageError as fault:  # the other chores need no bucket
+                    log.warning("a chore is put off, since %s", fault)
+                    self._due[chore] = time.monotonic() + MINUTE

@@ -105,6 +105,8 @@ def join(link: Link, user: User) -> None:
     assert link.lab is not None and link.role is not None
     spend(link)
     if user.pk is None:
+        # They may type any address. Other labs trust the administrator's word, not an owner's.
+        user.confirmed = link.made_by is None
         create(user)
     Membership.objects.get_or_create(lab=link.lab, user=user, defaults={"role": link.role})
     user.memberships.filter(lab=link.lab, role__lt=link.role).update(role=link.role)
@@ -146,11 +148,23 @@ def first_owner_link() -> str | None:
     return invite(lab, Role.OWNER)
 
 
+def _lab_name(typed: str) -> str:
+    if not 0 < len(name := " ".join(typed.split())) <= 100:
+        raise InputError("a lab's name has 1 to 100 characters")
+    return name
+
+
+def rename_lab(lab: Lab, name: str) -> None:
+    lab.name = _lab_name(name)
+    if Lab.objects.filter(name__iexact=lab.name).exclude(pk=lab.pk).exists():
+        raise InputError(f"there is a lab named {lab} already")
+    lab.save(update_fields=["name"])
+
+
 def found_lab(name: str) -> str:
     """Make a lab, and give the secret of its owner's invitation."""
-    if not 0 < len(name.strip()) <= 100:
-        raise InputError("a lab's name has 1 to 100 characters")
-    lab, _ = Lab.objects.get_or_create(name__iexact=name.strip(), defaults={"name": name.strip()})
+    name = _lab_name(name)
+    lab, _ = Lab.objects.get_or_create(name__iexact=name, defaults={"name": name})
     if lab.memberships.exists():
         raise InputError(f"there is a lab named {lab} already")
     return invite(lab, Role.OWNER)

@@ -83,12 +83,13 @@ def saving() -> Iterator[Callable[[str], Path]]:
             store().put(drafts)
 
 
-def remove(name: str) -> None:
-    """A file, or a folder with all that is in it."""
-    if not (name := name.rstrip("/")):
+def remove(*names: str) -> None:
+    """Files, or folders with all that is in them. From a bucket, many go faster together."""
+    plain = [name.rstrip("/") for name in names]
+    if not all(plain):
         raise ValueError("an empty name would mean every stored file")
-    holding.keep(store(), [name])
-    store().remove(name)
+    holding.keep(store(), plain)
+    store().remove(*plain)
 
 
 def remove_stale() -> None:

@@ -11,12 +11,12 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Case, F, QuerySet, Sum, When
+from django.db.models import Case, F, Q, QuerySet, Sum, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from labs import presence, queues, waking
+from labs import outages, presence, queues, waking
 from labs.models import Job, Lab
 
 LEASE = timedelta(seconds=15)
@@ -191,6 +191,21 @@ def sweep() -> None:
         for queue in queues.QUEUES:
             if count := queues.due([queue]).count():
                 waking.wake(queue, count)
+
+
+def delay_of(job: Job) -> str:
+    """Why it stands still, if that is for more than its turn."""
+    own = Job.objects.filter(chain=job.chain).filter(Q(pk=job.pk) | Q(parent=job))
+    queued = own.filter(state=Job.State.QUEUED)
+    if outage := queued.exclude(error="").values_list("error", flat=True).first():
+        return outage
+    overdue = queued.filter(due_at__lt=timezone.now() - PAUSE).values_list("kind", flat=True)
+    if (kind := overdue.first()) is None or own.filter(state=Job.State.RUNNING).exists():
+        return ""
+    if outages.disk_is_short():
+        return outages.FULL_DISK
+    queue = queues.queue_of(kind)
+    return "" if presence.is_held(queue) else f"no worker of the {queue} queue is running"
 
 
 def with_progress(jobs: QuerySet[Job]) -> QuerySet[Job]:

@@ -34,7 +34,7 @@ def _of_database(fault: BaseException) -> bool:
     return code is None or code.startswith(_POSTGRES)
 
 
-def behind(fault: BaseException | None) -> str | None:
+def named_by(fault: BaseException | None) -> str | None:
     """The outage that caused a fault, also where a handler has raised another in its place."""
     while fault:
         if isinstance(fault, OSError) and fault.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -44,5 +44,9 @@ def behind(fault: BaseException | None) -> str | None:
         if isinstance(fault, StorageError):
             return str(fault)
         fault = fault.__cause__ or fault.__context__
-    # Not every library passes the error's number on.
-    return FULL_DISK if disk_is_short() else None
+    return None
+
+
+def behind(fault: BaseException) -> str | None:
+    """As `named_by`, with a guess, since not every library passes the error's number on."""
+    return named_by(fault) or (FULL_DISK if disk_is_short() else None)

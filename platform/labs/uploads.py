@@ -32,5 +32,3 @@ def receive(user: User, batch: UUID, name: str, body: IO[bytes], size: int) -> N
                 raise InputError(f"{relative.name} did not arrive whole. Send it again.")
     except (FileExistsError, IsADirectoryError, NotADirectoryError):
         raise InputError(f"A file and a folder are both named {relative}.") from None
-    except files.StorageError as error:
-        raise InputError(f"{relative.name} was not stored. {error}") from error

@@ -214,3 +214,10 @@ def test_invitations_are_listed_revoked_and_end_with_their_maker_s_role(client, 
     accounts.change_role(cast.analyst.memberships.get(), Role.OWNER)
     accounts.change_role(cast.owner.memberships.get(), Role.ANALYST)
     assert not Link.objects.exists()
+
+
+def test_an_owner_renames_the_lab_to_a_name_that_is_free(client, cast):
+    client.force_login(cast.owner)
+    for name, status in [(" Gait  lab", 302), ("theirs", 400), ("", 400)]:
+        assert client.post(f"/labs/{cast.lab.pk}/rename/", {"name": name}).status_code == status
+    assert Lab.objects.get(pk=cast.lab.pk).name == "Gait lab"

@@ -97,3 +97,12 @@ def test_a_forwarded_address_counts_only_behind_the_proxy(rf, settings):
     settings.PUBLIC_URL = "https://example.org"
     assert network("192.0.2.9, 192.0.2.1") == network("::ffff:192.0.2.1") == "192.0.2.1"
     assert network("2001:db8::1") == network("2001:db8::2") != network("2001:db8:1::1")
+
+
+def test_a_new_password_ends_the_marks_of_whoever_knew_the_old_one(owner):
+    tried(RIGHT, client=(thief := Client()))
+    tried(RIGHT, client=(usual := Client()))
+    usual.post("/account/", {"old_password": RIGHT, **CHOSEN})
+    for _ in range(guarding.BY_ACCOUNT_AND_NETWORK.tries):
+        tried("wrong")
+    assert [tried("wrong", 1, each).status_code for each in (thief, usual)] == [429, 200]

@@ -2,6 +2,8 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from kinesphere import cli, health
@@ -57,3 +59,8 @@ def test_the_storage_is_left_as_it_was(cast, settings):
     assert health.ask(health.storage) == (True, "the folder was written and read back")
     assert list(files.store().under("")) == []
     assert [each for each in settings.MEDIA_ROOT.rglob("*") if each.is_file()] == []
+
+
+def test_an_older_version_leaves_a_newer_database_alone(db):
+    MigrationRecorder(connection).record_applied("labs", "9999_later")
+    assert "newer version" in health.ask(health.migrations)[1]

@@ -50,9 +50,9 @@ def test_behind_https_the_deployment_check_is_clean_and_probes_still_work(tmp_pa
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("KINESPHERE_SECRET_KEY", "change-me"),
         ("KINESPHERE_SECRET_KEY", "ab" * 40),
         ("EMAIL_URL", "x"),
+        ("KINESPHERE_URL", "kinesphere.example.org"),
     ],
 )
 def test_an_unusable_setting_is_refused_in_one_line(tmp_path, name, value):

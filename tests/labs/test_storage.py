@@ -17,6 +17,7 @@ import pytest
 from django.db import connection
 
 from frontend.delivery import send
+from kinesphere.sweeping import Sweep
 from labs import files, uploads
 from labs.errors import InputError
 from labs.storage import bucket, cache, folder, scratch
@@ -145,7 +146,7 @@ def test_a_removed_file_leaves_a_machine_that_never_asks_again(machine, tmp_path
     machine("b")
     monkeypatch.setattr(cache, "IDLE_SECONDS", 0)
     monkeypatch.setattr(files, "_next_sweep", 0)
-    files.remove_stale()
+    Sweep(whole=False).turn()
     assert on_disk(tmp_path / "b") == ["uploads/1-in-use/x"]
 
 
@@ -174,9 +175,9 @@ def test_a_bucket_that_is_down_is_not_taken_for_an_empty_one(machine, settings, 
         endpoint = f"http://127.0.0.1:{closed.getsockname()[1]}"
         settings.BUCKET = replace(settings.BUCKET, endpoint=endpoint)
         for ask in (files.exists, files.path, files.remove):
-            with pytest.raises(files.StorageError, match=r"^The storage bucket cannot be reached"):
+            with pytest.raises(files.StorageError, match=r"^the storage bucket cannot be reached"):
                 ask("labs/a")
-        with pytest.raises(InputError, match=r"a\.bvh was not stored"):
+        with pytest.raises(files.StorageError):
             uploads.receive(SimpleNamespace(pk=1), uuid.uuid4(), "a.bvh", io.BytesIO(b"x"), 1)
         monkeypatch.setattr(files, "_next_sweep", 0)
         files.remove_stale()

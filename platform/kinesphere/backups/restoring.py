@@ -14,7 +14,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.utils import timezone
 
-from kinesphere.backups import loading, schema, secret
+from kinesphere.backups import loading, schema, secret, withdrawals
 from kinesphere.backups.archive import FILES, SECRET, TABLES, Progress, Reader, is_data, table_of
 from kinesphere.backups.writing import Totals
 from labs import files, jobs
@@ -32,6 +32,8 @@ _FILES_AT_ONCE, _BYTES_AT_ONCE = 500, 256 * 2**20
 @dataclass
 class Restored(Totals):
     notes: list[str] = field(default_factory=list)
+    withdrawn: int = 0  # people, whose withdrawals a later backup has shown
+    known_until: str = ""
 
 
 def restore(source: Path, progress: Progress) -> Restored:
@@ -42,7 +44,8 @@ def restore(source: Path, progress: Progress) -> Restored:
         _require_empty()
         backup.verify(lambda done, total: progress(done, 2 * total))
         tables = _tables_of(backup)
-        result, changed = Restored(), False
+        later = withdrawals.look_beside(source, backup.header)
+        result, changed = Restored(known_until=later.until), False
         _remove_files()
         try:
             files.store().mark(UNFINISHED)
@@ -56,6 +59,8 @@ def restore(source: Path, progress: Progress) -> Restored:
             changed = True
             call_command("migrate", verbosity=0, skip_checks=True)
             _resume_jobs()
+            result.withdrawn = withdrawals.repeat(later)
+            withdrawals.remove_unnamed()
         except BaseException:
             _remove_files()
             if changed:

@@ -65,6 +65,8 @@ def _attempt(target: Path, progress: Progress) -> Totals:
                 if archive.is_data(entry.name):
                     print(json.dumps(entry), file=listing)
                     size += entry.size
+            # The listing has missed those removed while it was made.
+            kept = {entry.name.removeprefix(f"{held}/"): entry for entry in store.under(held)}
             for table, model in tables.items():
                 for number, (piece, rows) in enumerate(dumping.pieces(model)):
                     out.add(f"{TABLES}{table}/{number:05}.parquet", piece)
@@ -73,7 +75,7 @@ def _attempt(target: Path, progress: Progress) -> Totals:
         listed = (Entry(*json.loads(line)) for line in listing)
         linked: dict[tuple[int, int], str] = {}
         done = 0
-        for entry, (length, content) in _opened(store, held, _with_removed(store, held, listed)):
+        for entry, (length, content) in _opened(store, held, _with_removed(kept, listed)):
             with closing(content):
                 name = FILES + entry.name
                 first = linked.setdefault((entry.inode, entry.stamp), name) if entry.inode else name
@@ -108,9 +110,8 @@ def _write_header(out: Writer) -> dict[str, schema.Model]:
     return tables
 
 
-def _with_removed(store: Store, held: str, listed: Iterable[Entry]) -> Iterator[tuple[Entry, str]]:
-    """Each file with where it is now. The listing has missed those removed while it was made."""
-    kept = {entry.name.removeprefix(f"{held}/"): entry for entry in store.under(held)}
+def _with_removed(kept: dict[str, Entry], listed: Iterable[Entry]) -> Iterator[tuple[Entry, str]]:
+    """Each file with where it is now."""
     yield from ((entry, entry.name) for entry in listed if entry.name not in kept)
     yield from ((entry._replace(name=name), entry.name) for name, entry in kept.items())
 

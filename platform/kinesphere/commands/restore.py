@@ -23,4 +23,7 @@ def run(options: Namespace) -> Outcome:
     with presence.holding("migration", alone=True), bar("Restore") as progress:
         restored = restore(options.archive, progress)
     text = f"Restored {restored.rows:,} rows and {restored.files:,} files."
+    if restored.withdrawn:
+        text += f"\nWithdrawals that later backups show were repeated: {restored.withdrawn:,}."
+    text += f"\nWhoever withdrew after {restored.known_until} must do so again."
     return Outcome(vars(restored), "\n".join([text, *restored.notes]))

@@ -5,12 +5,7 @@ import tempfile
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from kinesphere.settings.environment import HOME, PUBLIC_URL, env
-from labs.errors import InputError
-
-
-class _Unusable(SystemExit, InputError):
-    """One line, both from the `kinesphere` command and from any other program that loads these."""
+from kinesphere.settings.environment import HOME, PUBLIC_URL, Unusable, env
 
 
 def _stored_secret() -> str:
@@ -26,7 +21,7 @@ def _stored_secret() -> str:
 SECRET_KEY = env.str("KINESPHERE_SECRET_KEY", "") or _stored_secret()
 # Django's own measure of a weak key.
 if len(SECRET_KEY) < 50 or len(set(SECRET_KEY)) < 5 or SECRET_KEY.startswith("django-insecure-"):
-    raise _Unusable(
+    raise Unusable(
         "KINESPHERE_SECRET_KEY (or the file secret-key) is too weak: it needs 50 random "
         "characters or more, such as `openssl rand -hex 32` prints"
     )
@@ -50,8 +45,10 @@ SECURE_REFERRER_POLICY = "same-origin"
 
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_MAIL:
-    if urlsplit(env.str("EMAIL_URL")).scheme not in ("smtp", "smtps", "smtp+tls", "smtp+ssl"):
-        raise _Unusable("EMAIL_URL must look like smtp+tls://user:password@host:587")
+    if urlsplit(env.str("EMAIL_URL")).scheme not in ("smtp", "smtp+tls", "smtp+ssl"):
+        raise Unusable(
+            "EMAIL_URL must look like smtp+tls://user:password@host:587, or smtp+ssl://...:465"
+        )
     globals().update(env.email_url("EMAIL_URL"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = (
@@ -105,5 +102,5 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "frontend.middleware.RefuseUnstorable",
     "frontend.audit.recording.Audit",
-    "frontend.middleware.ExplainInputErrors",
+    "frontend.middleware.ExplainErrors",
 ]

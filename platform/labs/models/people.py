@@ -15,7 +15,7 @@ class Users(BaseUserManager["User"]):
 
 class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
-    # False for an address that someone typed at sign-up, and that nobody has vouched for since.
+    # False for an address that someone has typed, and that nobody has vouched for since.
     confirmed = models.BooleanField(default=True)
 
     USERNAME_FIELD = "email"

@@ -1,7 +1,6 @@
 """Stored files in an S3 bucket. No local copy is used before the bucket has confirmed it."""
 
 import errno
-import logging
 import os
 import threading
 import time
@@ -28,13 +27,10 @@ from labs.storage.cache import Cache, confirm
 from labs.storage.folder import delete, walk
 
 AT_ONCE = 8  # requests
-TIDY_SECONDS = 60
 _SURVEY_SECONDS = 3600
 _PARTS = TransferConfig(multipart_threshold=64 * 2**20, multipart_chunksize=16 * 2**20)
 
 Item = TypeVar("Item")
-
-log = logging.getLogger(__name__)
 
 
 @cache
@@ -72,12 +68,12 @@ def _asking() -> Iterator[None]:
     except (BotoCoreError, Boto3Error, ClientError) as error:
         cause = error.__context__ if isinstance(error, Boto3Error) else error
         if not isinstance(cause, ClientError):
-            text = f"The storage bucket cannot be reached ({type(error).__name__})."
+            text = f"the storage bucket cannot be reached ({type(error).__name__})"
             raise StorageError(errno.EIO, text) from error
         code = cause.response.get("Error", {}).get("Code")
         if code in ("404", "NoSuchKey"):
             raise FileNotFoundError(errno.ENOENT, "The bucket has no such file") from None
-        raise StorageError(errno.EIO, f"The storage bucket refuses ({code}).") from error
+        raise StorageError(errno.EIO, f"the storage bucket refuses ({code})") from error
 
 
 def _each(work: Callable[[Item], None], items: Iterable[Item]) -> None:
@@ -108,8 +104,7 @@ class Bucket:
         self._client, self._address = connect(address), address
         self._cache = Cache(root, address.cache_bytes)
         self._fetching = [threading.Lock() for _ in range(256)]
-        self._next_tidy = self._next_survey = 0.0
-        threading.Thread(target=self._tend, daemon=True).start()
+        self._next_survey = 0.0
 
     def _at(self, name: str) -> dict[str, str]:
         return {"Bucket": self._address.bucket, "Key": self._address.prefix + name}
@@ -220,7 +215,10 @@ class Bucket:
         with suppress(FileNotFoundError), _asking():
             self._client.delete_object(**self._at(entry.name))
 
-    def remove(self, name: str) -> None:
+    def remove(self, *names: str) -> None:
+        _each(self._remove, names)
+
+    def _remove(self, name: str) -> None:
         if entry := self.entry(name):
             self._delete(entry)
         else:
@@ -228,19 +226,7 @@ class Bucket:
                 _each(self._delete, entries)
         self._cache.drop(name)
 
-    def _tend(self) -> None:
-        """A machine that runs workers only has no sweep to empty its cache."""
-        while True:
-            time.sleep(TIDY_SECONDS)
-            try:
-                self._tidy()
-            except OSError:
-                log.exception("the copies of stored files could not be tidied")
-
     def _tidy(self) -> None:
-        if time.monotonic() < self._next_tidy:
-            return
-        self._next_tidy = time.monotonic() + TIDY_SECONDS / 2
         self._cache.trim()
         for batch in (self._cache.batches / UPLOADS).glob("*"):
             if not self.exists(f"{UPLOADS}/{batch.name}"):

@@ -108,8 +108,9 @@ class Folder:
         self.path(to).parent.mkdir(parents=True, exist_ok=True)
         self.path(to).hardlink_to(self.path(name))
 
-    def remove(self, name: str) -> None:
-        delete(self.path(name))
+    def remove(self, *names: str) -> None:
+        for name in names:
+            delete(self.path(name))
 
     def remove_stale(self) -> None:
         for batch in self.path(UPLOADS).glob("*"):
