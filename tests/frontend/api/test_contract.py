@@ -79,7 +79,7 @@ def test_schemathesis_finds_no_fault(api, schema, ids, request):
         )
         @hypothesis.given(operation.as_strategy(generation_mode=mode), st.integers(0, 9))
         def attempt(case, chance):
-            if chance < 9 or operation.label not in reached:
+            if chance < 9:
                 with_real_ids(case, ids)
             with transaction.atomic():
                 response = case.call(headers={"Host": "localhost", **headers})
@@ -94,7 +94,8 @@ def test_schemathesis_finds_no_fault(api, schema, ids, request):
         attempt()
 
     operations = [each.ok() for each in contract.get_all_operations()]
-    for operation in operations:
+    # A change may remove files, which no rollback restores, so reading comes first.
+    for operation in sorted(operations, key=lambda each: each.method.lower() != "get"):
         fuzz(operation, schemathesis.GenerationMode.POSITIVE)
         if operation.body or operation.query:
             fuzz(operation, schemathesis.GenerationMode.NEGATIVE)
