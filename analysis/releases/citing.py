@@ -24,20 +24,21 @@ def address(doi: str) -> str:
     return f"https://doi.org/{doi}"
 
 
-def citation(release: Release) -> str:
+def citation(release: Release, page: str = "") -> str:
+    """`page` is its address, which stands in for a DOI. The release's own files know none."""
     about = release.about
     text = (
         f"{'; '.join(about['authors'])} ({release.published_at.year}). {release.title} "
         f"(version {release.version}) [Data set]. {about['publisher'].rstrip('.')}."
     )
-    return f"{text} {address(about['doi'])}" if about["doi"] else text
+    return f"{text} {address(about['doi']) if about['doi'] else page}".rstrip()
 
 
 def _tex(text: str) -> str:
     return re.sub(r"[\\~^{}&%$#_]", lambda found: _TEX[found[0]], text)
 
 
-def bibtex(release: Release) -> str:
+def bibtex(release: Release, page: str = "") -> str:
     about, year = release.about, release.published_at.year
     authors = [
         _tex(name) if person(name, about["publisher"]) else f"{{{_tex(name)}}}"
@@ -50,6 +51,7 @@ def bibtex(release: Release) -> str:
         "publisher": _tex(about["publisher"]),
         "note": f"Data set, version {release.version}",
         "doi": about["doi"],
+        "url": "" if about["doi"] else page,
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@misc{{{slug(release.title)[:30].strip('-')}-{year}-v{release.version},\n{lines}}}"

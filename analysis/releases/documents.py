@@ -11,19 +11,23 @@ from analysis.releases.sheets import Sheet
 from analysis.reports.building import PAGE
 from analysis.reports.model import made_up_notice
 
-_OPTIONAL = {
+_KINDS = ("csv", "parquet")
+_OTHERS = {
     STIMULI: "The videos as raters saw them, named in the clips table",
     MOTION: "The motion on one standard body, as BVH in centimetres with Y up",
     PAGE: "The perception report, on every clip and before any selection",
 }
 _ALWAYS = {
-    "samples/, figures/": "A few of the videos, and of the report's figures",
     "design.json": "The study's design, which Kinesphere can import",
+    "README.md": "Where to start",
     "CODEBOOK.md": "What each column means",
     "DATASHEET.md": "How the data were made, and what they risk for the people in them",
     "CHANGES.md": "What changed from version to version",
-    "LICENSE.txt, CITATION.cff": "The licence, and how to cite",
-    "datapackage.json, croissant.json, datacite.json": "The same for programs",
+    "LICENSE.txt": "What you may do with the data",
+    "CITATION.cff": "How to cite them",
+    "datapackage.json": "Frictionless metadata",
+    "croissant.json": "Croissant metadata",
+    "datacite.json": "DataCite metadata",
     "SHA256SUMS": "Checksums of all the other files",
 }
 _START = """\
@@ -44,20 +48,27 @@ def heading(what: str, release: Release) -> str:
     return f"# {what}{md.text(release)}" + f"\n\n**{notice}.**" * bool(notice and what)
 
 
-def readme(release: Release, sheets: list[Sheet], names: Collection[str]) -> str:
-    about = release.about
-    tables = {
-        f"{each.name}.csv" + ", .parquet" * (f"{each.name}.parquet" in names): each.description
+def contents(sheets: list[Sheet], names: Collection[str]) -> list[tuple[list[str], str]]:
+    """The files outside folders, the data first, with what they hold. A table's two share a row."""
+    tables = [
+        ([name for kind in _KINDS if (name := f"{each.name}.{kind}") in names], each.description)
         for each in sheets
-    }
-    listed = tables | {name: what for name, what in _OPTIONAL.items() if name in names} | _ALWAYS
+    ]
+    others = {name: what for name, what in _OTHERS.items() if name in names} | _ALWAYS
+    return tables + [([name], what) for name, what in others.items()]
+
+
+def readme(release: Release) -> str:
+    about = release.about
+    listed = [(", ".join(names), what) for names, what in about["contents"]]
+    listed.append(("samples/, figures/", "A few of the videos, and of the report's figures"))
     return md.page(
         heading("", release),
         md.text(about["description"]),
         "## Start",
         _START,
         "## Files",
-        md.table(["File", "Holds"], listed.items()),
+        md.table(["File", "Holds"], listed),
         "## Licence and citation",
         licences.in_markdown(about["licence"]),
         md.text(about["citation"]),

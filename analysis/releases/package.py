@@ -67,6 +67,7 @@ def write_package(
     changes = changes_since(earlier[0] if earlier else None, data)
     groups = _groups(data, earlier)
 
+    sheets, facts = [*tables, baselines], validating.facts_of(folder, {})
     lab, (name, url) = data.study.corpus.lab.name, LICENCES[settings.licence]
     faces = settings.uploaded_videos and bool(data.clips["filmed"].any())
     release.counts["described"] = len(data.raters) if groups else 0
@@ -79,14 +80,14 @@ def write_package(
         "rule": str(settings.rule),
         "samples": media.write_samples(folder, data),
         "figures": figures,
+        "contents": documents.contents(sheets, facts),
         "changes": changes.lines,
         "reidentification": measuring.risk(namings, faces),
     }
     release.about |= {"citation": citing.citation(release), "bibtex": citing.bibtex(release)}
 
-    sheets, facts = [*tables, baselines], validating.facts_of(folder, {})
     texts = {
-        "README.md": documents.readme(release, sheets, facts),
+        "README.md": documents.readme(release),
         "CODEBOOK.md": documents.codebook(release, sheets),
         "DATASHEET.md": datasheet(release, data, summary, baselines, namings, groups),
         "CHANGES.md": documents.history(release, changes, earlier),

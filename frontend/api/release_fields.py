@@ -9,7 +9,7 @@ from rest_framework import serializers
 from analysis.models import Release
 from analysis.models.sharing import Access
 from analysis.sharing import rule
-from frontend.catalogue.serving import files_url
+from frontend.catalogue.serving import citations, files_url
 from frontend.templating import public_url
 
 
@@ -64,8 +64,8 @@ class ReleaseDetailSerializer(ReleaseSerializer):
     )
     licence = LicenceSerializer(source="about.licence", allow_null=True)
     doi = serializers.CharField(source="about.doi", default="")
-    citation = serializers.CharField(source="about.citation", default="")
-    bibtex = serializers.CharField(source="about.bibtex", default="")
+    citation = serializers.SerializerMethodField()
+    bibtex = serializers.SerializerMethodField()
     rule = serializers.CharField(source="about.rule", default="")
     changes = serializers.ListField(
         source="about.changes", child=serializers.CharField(), default=list
@@ -78,6 +78,12 @@ class ReleaseDetailSerializer(ReleaseSerializer):
             *("description", "authors", "licence", "doi", "citation", "bibtex"),
             *("rule", "changes", "newest"),
         )
+
+    def get_citation(self, release: Release) -> str:
+        return citations(self.context["request"], release)["citation"]
+
+    def get_bibtex(self, release: Release) -> str:
+        return citations(self.context["request"], release)["bibtex"]
 
     def get_newest(self, release: Release) -> int | None:
         """The id of the newest version that is served."""

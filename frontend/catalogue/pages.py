@@ -19,13 +19,21 @@ from analysis.sharing import rule
 from analysis.sharing.granting import standing_of
 from analysis.sharing.terms import terms_of
 from frontend.catalogue.documents import TITLES, as_page
-from frontend.catalogue.serving import file_named, files_url, read_text, send_file, visitor_of
+from frontend.catalogue.serving import (
+    citations,
+    file_named,
+    files_url,
+    read_text,
+    send_file,
+    visitor_of,
+)
 from labs.access import labs_of, visible
 
 PER_PAGE = 30
 MAX_SEARCH = 200
 REPORT = "report.html"
 
+File = dict[str, Any]
 View = Callable[..., HttpResponseBase]
 
 
@@ -44,8 +52,16 @@ def of_release(view: View) -> View:
     return find
 
 
-def _shown(release: Release, key: str) -> list[dict[str, Any]]:
+def _shown(release: Release, key: str) -> list[File]:
     return [each for each in release.about.get(key, ()) if rule.may_read(release, each["file"])]
+
+
+def _rows(release: Release, files: list[File]) -> list[tuple[list[File], str]]:
+    """The files in the order of the release's contents, with what they hold."""
+    left = {file["name"]: file for file in files}
+    contents = release.about.get("contents", ())
+    rows = [([left.pop(name) for name in names], what) for names, what in contents]
+    return rows + [([file], "") for file in left.values()]
 
 
 @login_not_required
@@ -92,10 +108,10 @@ def release_page(request: HttpRequest, release: Release) -> HttpResponse:
     context, visitor = frame_of(request, release), visitor_of(request)
     listed = [file | {"readable": rule.may_read(release, file["name"])} for file in release.files]
     context |= {
-        "about": release.about,
+        "about": release.about | citations(request, release),
         "samples": _shown(release, "samples"),
         "figures": _shown(release, "figures"),
-        "files": [file for file in listed if "/" not in file["name"]],
+        "rows": _rows(release, [file for file in listed if "/" not in file["name"]]),
         "nested": [file for file in listed if "/" in file["name"]],
         "size": sum(file["bytes"] for file in listed),
         "versions": rule.releases_for(visitor).filter(study=release.study_id).defer("files"),

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponseBase
 
 from analysis.models import Release
+from analysis.releases import citing
 from analysis.sharing.log import log_download
 from analysis.sharing.rule import SAMPLES, is_description
 from frontend.delivery import send
@@ -30,6 +31,14 @@ def file_named(release: Release, name: str) -> dict[str, Any]:
 def files_url(request: HttpRequest, release: Release) -> str:
     """A file's address is this, then its name."""
     return public_url(request, "api:release-file", release.pk, "-").removesuffix("-")
+
+
+def citations(request: HttpRequest, release: Release) -> dict[str, str]:
+    """As `citation` and `bibtex`, with this server's address for the release."""
+    if "authors" not in release.about:
+        return {"citation": "", "bibtex": ""}
+    page = public_url(request, "release", release.pk)
+    return {"citation": citing.citation(release, page), "bibtex": citing.bibtex(release, page)}
 
 
 def read_text(release: Release, name: str) -> str:

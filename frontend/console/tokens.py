@@ -1,5 +1,7 @@
 """One's own tokens for the REST API."""
 
+import re
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -8,6 +10,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from analysis.sharing.rule import releases_for
 from frontend.forms import explaining
 from frontend.lookup import user_of
 from labs.models import Token
@@ -40,11 +43,15 @@ class TokenForm(forms.Form):
 
 @never_cache
 def token_page(request: HttpRequest) -> HttpResponse:
-    user, form, secret = user_of(request), TokenForm(request.POST or None), ""
+    user, secret, release = user_of(request), "", None
+    if re.fullmatch("[0-9]{1,9}", pk := request.GET.get("release", "")):  # they came from its page
+        release = releases_for(user).filter(pk=pk).first()
+    form = TokenForm(request.POST or None, initial={"name": release and release.title[:100]})
     if form.is_valid():
         with explaining(form):
             secret, form = create_token(user, **form.cleaned_data), TokenForm()
-    context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-pk")}
+    context: dict[str, object] = {"form": form, "secret": secret, "release": release}
+    context["tokens"] = user.tokens.order_by("-pk")
     return render(request, "console/tokens.html", context)
 
 

@@ -112,6 +112,7 @@ def ways_in(release: Release, url: str) -> dict[str, str]:
     return {
         "login": url + reverse("link", args=[accounts.sign_in_link(user)]),
         "study": url + reverse("enter", args=[release.study.pools.get(simulated=False).code]),
+        "page": url + reverse("release", args=[release.pk]),
         "token": tokens.create_token(user, "Demo"),
         "labels": url + reverse("api:release-file", args=[release.pk, "labels.csv"]),
     }

@@ -17,6 +17,8 @@ WELCOME = """
 LINKS = """
 Open the console (this link works once):
   {login}
+Then see the release, with its report and samples:
+  {page}
 Take the study yourself:
   {study}
 Download the release's labels:
