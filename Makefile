@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
 BIN := .venv/bin
 TYPESCRIPT := typescript@5.9.3
 
-.PHONY: demo test install check pins
+.PHONY: demo test install check pins bench
 
 demo: install
 	$(BIN)/kinesphere demo $(ARGS)
@@ -19,6 +19,14 @@ check: install
 	$(BIN)/lint-imports
 	@if command -v npx >/dev/null || [ -n "$$CI" ]; then npx --yes --package $(TYPESCRIPT) tsc; \
 	else echo "Skipped tsc: install Node.js to check the JavaScript too."; fi
+
+# Each comparison with a peer or a target, in turn. It needs the real data, and root for `faults`.
+BENCHMARKS ?= read import render adaptive allocation reliability forest sequences download trials \
+	crowd faults
+bench: install
+	@failed=; for name in $(BENCHMARKS); do echo "== $$name"; \
+	$(BIN)/python -m benchmarks $$name || failed="$$failed $$name"; done; \
+	test -z "$$failed" || { echo "Failed:$$failed"; exit 1; }
 
 install: .venv/installed
 

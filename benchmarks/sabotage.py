@@ -13,12 +13,13 @@ import av
 from django.db import Error, connection
 from django.db.models import Sum
 
+from analysis import vectors
 from benchmarks.raters import Crowd
 from benchmarks.stack import Stack
 from corpus.importing import reading, staging
 from corpus.models import Import, Recording, Segment
 from corpus.motion.synthetic import write_corpus
-from labs import files, queues
+from labs import files
 from labs.models import Job
 from labs.models.jobs import JobTally
 from studies.avatar.style import Style
@@ -66,20 +67,21 @@ class Saboteur:
         self._recordings = Recording.objects.count()
         self._stored_meanwhile: dict[str, int] = {}
 
-    def _give_work(self, queue: str) -> None:
+    def _give_work(self, fault: str) -> None:
         """Returns once a part of it runs, for the fault to break off."""
-        number = len(self._stored_meanwhile) + 1
-        if queue == queues.RENDER:
-            style = Style(angle=30 + number)
-            actor = self._corpus.actors.order_by("pk")[0].pk
-            action = self._corpus.actions.order_by("pk")[0].pk
-            job = batches.start(self._corpus, {"actor": actor, "action": action}, style, "Turned")
-        else:
+        if fault == "analysis":
+            job = vectors.start_computing(self._corpus, "extended")
+        elif fault == "postgres":
             batch = Import.objects.create(corpus=staging.corpus_named(self._corpus.lab, "Further"))
             with TemporaryDirectory() as folder:
-                self._recordings += write_corpus(Path(folder), actors=2, seed=number, rate=30)
+                self._recordings += write_corpus(Path(folder), actors=2, seed=1, rate=30)
                 staging.stage(batch, Path(folder), lambda *_: None)
             job = reading.confirm(batch)
+        else:
+            actor, action = self._corpus.actors.all()[0], self._corpus.actions.all()[0]
+            labels = {"actor": actor.pk, "action": action.pk}
+            style = Style(angle=31 + len(self._stored_meanwhile))
+            job = batches.start(self._corpus, labels, style, "Turned")
         _until(Job.objects.filter(parent=job, state=Job.State.RUNNING).exists, "a job ran")
 
     def _kill(self, name: str) -> None:
@@ -113,7 +115,7 @@ class Saboteur:
     def strike(self) -> None:
         """The first fault comes while raters are still entering."""
         for fault in [*(name for name in TO_KILL if name in self._services), "disk"]:
-            self._give_work(queues.ANALYSIS if fault == "analysis" else queues.RENDER)
+            self._give_work(fault)
             _until(lambda: self._crowd.seconds["entry"], "someone entered")
             print(f"{fault}, at {len(self._crowd.acknowledged):,} ratings", file=sys.stderr)
             self._fill_disk() if fault == "disk" else self._kill(fault)
