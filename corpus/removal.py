@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import Any
 
 from django.apps import apps
@@ -13,35 +13,85 @@ from corpus import usage
 from corpus.cutting import curve_name
 from corpus.labels.vocabulary import TERMS, Vocabulary, prune
 from corpus.models import Corpus, ImportFile, Recording, Segment
+from corpus.models.studio import ReferenceVideo
 from corpus.storage import motion_name, original_name
+from corpus.turns import PAUSE_SECONDS, give_way, in_turns
 from labs import files
 from labs.errors import InputError
 from labs.models import Lab, Leftover
+from labs.purging import purge
 
+TURN = 2000  # recordings removed in one transaction
 _AT_ONCE = 500  # digests whose files go while the lab's imports wait
 
+Named = Iterable[tuple[str, list[str]]]  # digests, each with the names of its files
 
-@transaction.atomic
+
 def remove_recordings(corpus: Corpus, chosen: QuerySet[Recording]) -> int:
-    """Remove all of them or, if a study uses one, none. Returns how many went."""
-    Vocabulary(corpus)  # an import must not find them present while they go
+    """Remove all of them or, if a study uses one, none. Returns how many went.
+
+    Many go in turns, so a study that takes one meanwhile stops the removal there.
+    """
     recordings = corpus.recordings.filter(pk__in=chosen.values("pk"))
     segments = Segment.objects.filter(recording__in=recordings)
     usage.refuse_if_studied(segments, "nothing was removed")
-    digests = list(recordings.values_list("digest", "companion_digest", "motion_digest"))
     labels = {("actor", name) for name in recordings.values_list("actor__name", flat=True)}
     for field in TERMS:
-        labels |= {(field, name) for name in segments.values_list(f"{field}__name", flat=True)}
-    ImportFile.objects.filter(batch__corpus=corpus, digest__in=recordings.values("digest")).delete()
+        names = segments.values_list(f"{field}__name", flat=True).distinct()
+        labels |= {(field, name) for name in names}
+    count = 0
     try:
-        drop_stimuli(corpus, segments)
-        recordings.only("pk").delete()
+        for share in in_turns(list(recordings.order_by("pk").values_list("pk", flat=True)), TURN):
+            outcome = f"only {count:,} were removed" if count else "nothing was removed"
+            count += _remove(corpus, Recording.objects.filter(pk__in=share), outcome)
+    finally:
+        with transaction.atomic():
+            Vocabulary(corpus)
+            prune(corpus, labels)
+            _clear_on_commit()
+    return count
+
+
+@transaction.atomic
+def _remove(corpus: Corpus, recordings: QuerySet[Recording], if_refused: str) -> int:
+    Vocabulary(corpus)  # an import must not find them present while they go
+    segments = Segment.objects.filter(recording__in=recordings)
+    usage.refuse_if_studied(segments, if_refused)
+    digests = list(recordings.values_list("digest", "companion_digest", "motion_digest"))
+    stimuli = usage.stimuli_of(segments)
+    _note(corpus.lab_id, chain(_videos(corpus, stimuli), _stored(corpus.lab_id, digests)))
+    try:
+        stimuli.only("pk").delete()
     except (ProtectedError, RestrictedError) as error:
         kind = next(iter(error.args[1]))._meta.verbose_name
-        raise InputError(f"a {kind} rests on one of them, so nothing was removed") from None
-    prune(corpus, labels)
-    drop_stored(corpus.lab_id, digests)
+        raise InputError(f"a {kind} rests on one of them, so {if_refused}") from None
+    listed = ImportFile.objects.filter(digest__in=recordings.values("digest"))
+    listed.filter(batch__corpus=corpus).delete()
+    ReferenceVideo.objects.filter(recording__in=recordings).delete()  # a signal removes their files
+    purge(recordings)
     return len(digests)
+
+
+def files_of(stimulus: Any) -> list[str]:
+    own = [stimulus.file_name, stimulus.poster_name, stimulus.motions_name]
+    return own + usage.shown_features(stimulus.corpus.lab_id, stimulus.key)
+
+
+def _videos(corpus: Corpus, stimuli: QuerySet[Any]) -> Named:
+    sample = stimuli.model(corpus=corpus)
+    for key in set(stimuli.values_list("key", flat=True)):
+        sample.key = key
+        yield key, files_of(sample)
+
+
+def _stored(lab: int, digests: Sequence[Sequence[str]]) -> Named:
+    for digest in {digest for row in digests for digest in row[:2]} - {""}:
+        yield digest, [original_name(lab, digest)]
+    yield from _motions(lab, {digest for row in digests for digest in row[2:]})
+
+
+def _motions(lab: int, digests: set[str]) -> Named:
+    return ((d, [motion_name(lab, d), curve_name(lab, d)]) for d in digests - {""})
 
 
 def drop_stimuli(corpus: Corpus, segments: QuerySet[Segment]) -> None:
@@ -53,40 +103,39 @@ def drop_stimuli(corpus: Corpus, segments: QuerySet[Segment]) -> None:
 
 def drop_videos(corpus: Corpus, stimuli: QuerySet[Any]) -> None:
     """The files of stimuli that are about to be deleted."""
-    sample = stimuli.model(corpus=corpus)
-
-    def names(key: str) -> list[str]:
-        sample.key = key
-        return [sample.file_name, sample.poster_name, sample.motions_name]
-
-    keys = set(stimuli.values_list("key", flat=True))
-    remove_afterwards(corpus.lab_id, ((key, names(key)) for key in keys))
+    remove_afterwards(corpus.lab_id, _videos(corpus, stimuli))
 
 
 def drop_stored(lab: int, digests: Sequence[Sequence[str]]) -> None:
     """Each row has the digests of an original, of its companion and, if read, of its motion."""
-    originals = {digest for row in digests for digest in row[:2]} - {""}
-    remove_afterwards(lab, ((digest, [original_name(lab, digest)]) for digest in originals))
-    drop_motions(lab, {digest for row in digests for digest in row[2:]})
+    remove_afterwards(lab, _stored(lab, digests))
 
 
 def drop_motions(lab: int, digests: set[str]) -> None:
     """Those of these stored motions that no recording has any longer."""
-    remove_afterwards(lab, ((d, [motion_name(lab, d), curve_name(lab, d)]) for d in digests - {""}))
+    remove_afterwards(lab, _motions(lab, digests))
 
 
-def remove_afterwards(lab: int, named: Iterable[tuple[str, list[str]]]) -> None:
+def remove_afterwards(lab: int, named: Named) -> None:
     """Remove each digest's files once the transaction commits, unless a row then has the digest."""
+    _note(lab, named)
+    _clear_on_commit()
+
+
+def _note(lab: int, named: Named) -> None:
     pairs = iter(named)
     while share := list(islice(pairs, _AT_ONCE)):
         Leftover.objects.create(lab_id=lab, files=share)
+
+
+def _clear_on_commit() -> None:
     # A large corpus's files take minutes, so the sweep removes what this leaves.
     transaction.on_commit(lambda: clear_leftovers(), robust=True)
 
 
 def clear_leftovers(seconds: float = 2) -> bool:
     """Stop after about `seconds`, and say whether all is done. Several processes may call it."""
-    deadline = time.monotonic() + seconds
+    began = rested = time.monotonic()
     while first := Leftover.objects.order_by("pk").values_list("pk", "lab").first():
         with transaction.atomic():
             # As an import does, which must not count on an original that is about to go.
@@ -96,8 +145,11 @@ def clear_leftovers(seconds: float = 2) -> bool:
                 for name in (n for d, names in leftover.files if d not in kept for n in names):
                     files.remove(name)
                 leftover.delete()
-        if time.monotonic() > deadline:
+        if time.monotonic() > began + seconds:
             break
+        if time.monotonic() > rested + PAUSE_SECONDS:
+            give_way()
+            rested = time.monotonic()
     return not Leftover.objects.exists()
 
 

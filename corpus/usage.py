@@ -5,6 +5,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db.models import F, ManyToOneRel, Model, Q, QuerySet
+from django.utils.module_loading import import_string
 
 from corpus.models import Actor, Corpus, Recording, Segment
 from labs.errors import InputError
@@ -23,6 +24,12 @@ def stimuli_of(segments: QuerySet[Segment]) -> QuerySet[Any]:
     sequels = apps.get_model("studies", "Sequel").objects.filter(segment__in=segments)
     stimuli = apps.get_model("studies", "Stimulus").objects
     return stimuli.filter(Q(segment__in=segments) | Q(pk__in=sequels.values("stimulus")))
+
+
+def shown_features(lab: int, key: str) -> list[str]:
+    """Where analyses may have kept the features of a stimulus's motion, in any version."""
+    latest = import_string("analysis.vectors.FEATURES").version
+    return [f"labs/{lab}/shown/{key}-{version}.npy" for version in range(1, latest + 1)]
 
 
 def refuse_if_studied(segments: QuerySet[Segment], consequence: str) -> None:

@@ -140,7 +140,7 @@ def _size(path: Path) -> int | None:
     return status.st_size if stat.S_ISREG(status.st_mode) else None
 
 
-def _listed(root: Path, unreadable: Callable[[OSError], None] | None) -> list[Path]:
+def _listed(root: Path, unreadable: Callable[[OSError], None]) -> list[Path]:
     """Linked folders are followed, each once."""
     if not root.exists():
         raise InputError(f"{root} does not exist")
@@ -157,10 +157,6 @@ def _listed(root: Path, unreadable: Callable[[OSError], None] | None) -> list[Pa
         found += [path for path in paths if _size(path) is not None]
         _check_count(len(found))
     return found
-
-
-def files_in(root: Path) -> list[Path]:
-    return [path for path in _listed(root, None) if path.is_file()]
 
 
 def walk(

@@ -160,7 +160,7 @@ class Actors(Resource):
     def partial_update(self, request: Request, pk: int) -> Response:
         """Record what they have agreed to."""
         actor = self.get_object()
-        Actor.objects.filter(pk=actor.pk).update(**self.given(ConsentSerializer))
+        erasing.record_consent(Actor.objects.filter(pk=actor.pk), **self.given(ConsentSerializer))
         return self.shown(pk)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST
 from corpus import sheets
 from corpus.importing import preview, staging, steps
 from corpus.labels.pattern import MAX_LENGTH, PRESETS
-from corpus.models import Import
+from corpus.models import Consent, Import, ImportFile, Skeleton
 from frontend.console.jobs import jobs_of
 from frontend.console.uploading import UploadForm
 from frontend.forms import explaining
@@ -69,6 +70,20 @@ def new_import(request: HttpRequest) -> HttpResponse:
     return render(request, "console/import_new.html", {"form": form})
 
 
+def _ending(batch: Import) -> dict[str, Any]:
+    """What became of the files, and what is left to do."""
+    corpus, imported = batch.corpus, batch.files.filter(state=ImportFile.State.IMPORTED)
+    skeletons = Skeleton.objects.filter(files__batch=batch).defer("question")
+    return {
+        "outcome": preview.outcome(batch),
+        "skeletons": skeletons.annotate(size=Count("files")).order_by("pk"),
+        "unrecorded": corpus.actors.filter(consent=Consent.UNRECORDED).count(),
+        "flagged": corpus.recordings.filter(
+            flagged=True, digest__in=imported.values("digest")
+        ).count(),
+    }
+
+
 def import_page(request: HttpRequest, pk: int) -> HttpResponse:
     batch = found(request, Import, pk)
     job = jobs_of(request).filter(pk=batch.job_id or 0).first()
@@ -76,9 +91,7 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
     if (job and job.open) or not batch.files.exists():
         return render(request, "console/import.html", context)
     if batch.confirmed:
-        return render(
-            request, "console/import.html", {**context, "outcome": preview.outcome(batch)}
-        )
+        return render(request, "console/import.html", context | _ending(batch))
     posted = (request.POST, request.FILES) if request.method == "POST" else ()
     form = LabelsForm(*posted, initial={"pattern": batch.pattern})  # type: ignore[misc]
     if form.is_valid():

@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, ManyToOneRel, OuterRef, Q, QuerySet
 
 from corpus.models import Consent, ImportFile, Recording
+from corpus.removal import files_of
 from corpus.storage import original_name
 from labs import files
 from labs.errors import InputError
@@ -66,7 +67,7 @@ def _remove_files(stimulus: Stimulus) -> None:
     with holding(stimulus.key):
         lab = stimulus.corpus.lab_id
         if not Stimulus.objects.filter(corpus__lab=lab, key=stimulus.key).exists():
-            for name in (stimulus.file_name, stimulus.poster_name, stimulus.motions_name):
+            for name in files_of(stimulus):
                 files.remove(name)
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from corpus import cutting
+from corpus import cutting, removal
 from corpus.labels.vocabulary import labels_of
-from corpus.models import Recording, Segment
+from corpus.models import ImportFile, Recording, Segment
 from corpus.motion.synthetic import long_walk, repeated_trials
 from corpus.removal import remove_recordings
 from corpus.segments import Cut, set_segments
@@ -136,6 +136,25 @@ def test_removal_takes_the_files_that_nothing_else_needs(
         assert [files.path(name).exists() for name in names] == [stay, stay]
     assert corpus.recordings.count() == 7
     assert factories.imported(cast.lab, takes).corpus.recordings.count() == 8
+
+
+@pytest.mark.services
+def test_many_go_in_turns_with_their_stimuli_and_labels(
+    corpus, monkeypatch, django_capture_on_commit_callbacks
+):
+    monkeypatch.setattr(removal, "TURN", 3)
+    clip = Segment.objects.filter(emotion__name="anger").last()
+    stimulus = corpus.stimuli.create(segment=clip, key="a" * 64, duration=1)
+    kept = [stimulus.file_name, f"labs/{corpus.lab_id}/shown/{stimulus.key}-1.npy"]
+    with files.saving() as draft_of:
+        for name in kept:
+            draft_of(name).write_bytes(b"x")
+    with django_capture_on_commit_callbacks(execute=True):
+        angry = Recording.objects.filter(segments__emotion__name="anger")
+        assert remove_recordings(corpus, angry) == 4
+    assert [emotion.name for emotion in corpus.emotions.all()] == ["sadness"]
+    assert (Segment.objects.count(), ImportFile.objects.count()) == (4, 4)
+    assert files.missing(kept) == set(kept)
 
 
 def test_what_a_study_uses_is_not_removed(study):

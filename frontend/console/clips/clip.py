@@ -7,7 +7,6 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 
 from corpus.labels.values import FIELDS
@@ -19,6 +18,7 @@ from corpus.storage import original_name
 from frontend.console.clips.forms import LabelForm
 from frontend.console.clips.selection import vocabulary_of
 from frontend.delivery import send
+from frontend.downloads import attachment
 from frontend.lookup import found
 from labs.errors import InputError
 
@@ -74,11 +74,11 @@ def written(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
             f"a clip of over {MAX_WRITTEN:,} frames is too long to download: cut it, "
             "or use `kinesphere convert` on the original"
         )
-    write, kind = (write_csv, "text/csv") if suffix == "csv" else (write_bvh, "text/plain")
+    write = write_csv if suffix == "csv" else write_bvh
     part = "canonical" if segment.whole else f"{segment.start}-{segment.stop}"
     name = f"{PurePosixPath(segment.recording.source_name).stem}_{part}.{suffix}"
-    response = HttpResponse(write(segment.motion()), f"{kind}; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    response = attachment(name, write(segment.motion()))
+    response["Content-Type"] = f"text/{'csv' if suffix == 'csv' else 'plain'}; charset=utf-8"
     return response
 
 

@@ -23,10 +23,11 @@ from frontend.lookup import found
 from labs.errors import InputError
 
 MAX_POSES = 2000  # in one window
+MAX_START = 2**31 - 1  # the most that a recording's count of frames can hold
 
 
 class WindowForm(forms.Form):
-    start = forms.IntegerField(min_value=0)
+    start = forms.IntegerField(min_value=0, max_value=MAX_START)
     step = forms.IntegerField(min_value=1, max_value=1000)
     count = forms.IntegerField(min_value=1, max_value=MAX_POSES)
 

@@ -53,7 +53,7 @@ class KeptSheetForm(ConsentForm):
     """The sheet waits among the uploads between its preview and the decision."""
 
     kept = forms.UUIDField(widget=forms.HiddenInput, required=False)
-    kept_name = forms.CharField(widget=forms.HiddenInput, required=False)
+    kept_name = forms.CharField(widget=forms.HiddenInput, required=False, max_length=255)
 
     def __init__(self, request: HttpRequest) -> None:
         self._user = user_of(request)

@@ -1,5 +1,5 @@
 """Styles, rendering and uploaded videos."""
 
-from frontend.console.stimuli import gallery, styles, videos
+from frontend.console.stimuli import archive, gallery, styles, videos
 
-urls = [*gallery.urls, *styles.urls, *videos.urls]
+urls = [*archive.urls, *gallery.urls, *styles.urls, *videos.urls]

@@ -1,29 +1,25 @@
 """A corpus's stimuli: watching, rendering, downloading and deleting them."""
 
-import io
-import zipfile
-from collections.abc import Iterator
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import BooleanField, Count, ExpressionWrapper, Q, Sum
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from corpus.models import Corpus, Segment
 from frontend.console.jobs import jobs_of
+from frontend.console.stimuli.archive import opaque_name
 from frontend.console.stimuli.filtering import FilterForm, style_token
 from frontend.delivery import send
 from frontend.lookup import found, user_of
-from labs import files
 from labs.access import visible
 from labs.errors import InputError
 from labs.models import Job
-from labs.spreadsheets import write_csv
 from studies.avatar.style import Style
 from studies.models import SavedStyle, Stimulus
 from studies.stimuli import batches, keeping
@@ -44,10 +40,6 @@ class BatchForm(forms.Form):
     def __init__(self, corpus: Corpus, data: Any = None) -> None:
         super().__init__(data)
         self.fields["style"].queryset = corpus.lab.styles.all()  # type: ignore[attr-defined]
-
-
-def _opaque_name(stimulus: Stimulus) -> str:
-    return f"{stimulus.key[:16]}.mp4"
 
 
 def _back(request: HttpRequest, pk: int, *dropped: str) -> HttpResponse:
@@ -115,7 +107,7 @@ def _on_show(request: HttpRequest, pk: int) -> Stimulus:
 
 def video(request: HttpRequest, pk: int) -> HttpResponseBase:
     stimulus = _on_show(request, pk)
-    save_as = _opaque_name(stimulus) if "download" in request.GET else ""
+    save_as = opaque_name(stimulus.key) if "download" in request.GET else ""
     return send(request, stimulus.file_name, save_as)
 
 
@@ -123,68 +115,8 @@ def poster(request: HttpRequest, pk: int) -> HttpResponseBase:
     return send(request, keeping.poster(_on_show(request, pk)))
 
 
-class _Pipe(io.RawIOBase):
-    """Holds what zipfile writes, until it is sent."""
-
-    def __init__(self) -> None:
-        self.pieces: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self.pieces.append(bytes(data))
-        return len(data)
-
-    def drain(self) -> bytes:
-        pieces, self.pieces = self.pieces, []
-        return b"".join(pieces)
-
-
-def _zipped(sheet: str, stored: dict[str, str]) -> Iterator[bytes]:
-    pipe = _Pipe()
-    with zipfile.ZipFile(pipe, "w") as archive:
-        # A bare ZipInfo has a fixed date: a file's own would tell the order of rendering.
-        archive.writestr(zipfile.ZipInfo("labels.csv"), sheet)
-        for name, source in stored.items():
-            entry, video = zipfile.ZipInfo(name), files.path(source)
-            entry.file_size = video.stat().st_size
-            with video.open("rb") as file, archive.open(entry, "w") as out:
-                while block := file.read(2**20):
-                    out.write(block)
-                    yield pipe.drain()
-    yield pipe.drain()
-
-
-def archive(request: HttpRequest, pk: int) -> HttpResponseBase:
-    """The filtered videos under their opaque names, with a sheet that says what each shows."""
-    corpus = found(request, Corpus, pk)
-    filters = FilterForm(corpus, request.GET)
-    shown = keeping.on_show(filters.stimuli()).select_related(*_LABELS)
-    stimuli = list(shown.annotate(further=Count("sequels")).order_by("key", "pk"))
-    sheet = io.StringIO()
-    write_csv(
-        sheet,
-        ["file", "actor", "emotion", "action", "trials", "seconds", "style", "made_up"],
-        (
-            [
-                _opaque_name(each),
-                each.segment.recording.actor.code,
-                str(each.segment.emotion or ""),
-                str(each.segment.action or ""),
-                1 + each.further,
-                round(each.duration or 0, 3),
-                filters.style_names.get(style_token(each.style)),
-                corpus.synthetic,
-            ]
-            for each in stimuli
-        ),
-    )
-    body = _zipped(sheet.getvalue(), {_opaque_name(each): each.file_name for each in stimuli})
-    headers = {"Content-Disposition": 'attachment; filename="stimuli.zip"'}
-    return StreamingHttpResponse(body, content_type="application/zip", headers=headers)
-
-
 urls = [
     path("corpora/<int:pk>/stimuli/", gallery, name="stimuli"),
-    path("corpora/<int:pk>/stimuli.zip", archive, name="stimuli-archive"),
     path("corpora/<int:pk>/stimuli/render/", start_batch, name="render-stimuli"),
     path("corpora/<int:pk>/stimuli/delete/", delete_unused, name="delete-stimuli"),
     path("stimuli/<int:pk>/video.mp4", video, name="stimulus-video"),

@@ -12,6 +12,7 @@ from django.urls import path
 from corpus.models import Action, Corpus, Segment
 from frontend.forms import explaining
 from frontend.lookup import found
+from frontend.middleware import MAX_ID
 from labs.errors import InputError
 from studies.avatar.style import BODIES, CAMERAS, DISPLAYS, LIMITS, PROPS, Style
 from studies.models import SavedStyle
@@ -51,7 +52,7 @@ class StyleForm(SettingsForm):
 
 
 class PreviewForm(SettingsForm):
-    action = forms.IntegerField(required=False)
+    action = forms.IntegerField(required=False, min_value=0, max_value=MAX_ID)
     at = forms.FloatField(min_value=0, max_value=1)
 
 

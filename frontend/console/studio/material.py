@@ -16,7 +16,7 @@ from corpus.importing.staging import corpus_named, find_corpus
 from corpus.models import Action, Corpus, Emotion, Scenario
 from corpus.models.studio import Music
 from corpus.studio import material, music
-from frontend.console.studio.pages import choose_from, page, posted
+from frontend.console.studio.pages import MAX_SECONDS, choose_from, page, posted
 from frontend.console.uploading import UploadForm
 from frontend.delivery import send
 from frontend.forms import explaining
@@ -47,6 +47,7 @@ class CorpusForm(forms.Form):
 
 class ActorsForm(forms.Form):
     names = forms.CharField(
+        max_length=50 * material.MAX_ACTORS_AT_ONCE,
         widget=forms.Textarea({"rows": 8}),
         help_text="One on each line, spelt as your files or label sheets will spell them. "
         "Names stay inside the lab.",
@@ -79,7 +80,10 @@ class MusicForm(UploadForm):
 
 class PieceForm(forms.ModelForm[Music]):
     start = forms.FloatField(
-        label="Play from", min_value=0, help_text="Seconds into the piece. It repeats from here."
+        label="Play from",
+        min_value=0,
+        max_value=MAX_SECONDS,
+        help_text="Seconds into the piece. It repeats from here.",
     )
 
     class Meta:

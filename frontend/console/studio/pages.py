@@ -8,6 +8,8 @@ from django.shortcuts import render
 
 from corpus.models import Corpus
 
+MAX_SECONDS = 7 * 24 * 3600  # into a piece of music or a video
+
 
 def page(request: HttpRequest, corpus: Corpus, name: str, **context: Any) -> HttpResponse:
     context |= {"corpus": corpus, "tab": "studio"}

@@ -11,7 +11,7 @@ from corpus.models import Recording
 from corpus.models.studio import ReferenceVideo
 from corpus.studio import videos
 from frontend.console.studio.material import uploaded
-from frontend.console.studio.pages import choose_from, page, posted
+from frontend.console.studio.pages import MAX_SECONDS, choose_from, page, posted
 from frontend.console.uploading import UploadForm
 from frontend.delivery import send
 from frontend.forms import explaining
@@ -31,6 +31,8 @@ class PlaceForm(forms.Form):
     offset = forms.FloatField(
         label="Or an offset, in seconds",
         required=False,
+        min_value=-MAX_SECONDS,
+        max_value=MAX_SECONDS,
         help_text="The video's time at the take's first frame: a clap's time in the video, minus "
         "its time in the take. It is negative if the camera started later.",
     )

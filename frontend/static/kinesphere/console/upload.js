@@ -2,6 +2,12 @@ import { all, the } from "../dom.js";
 
 const AT_ONCE = 4;
 
+/** @param {number} bytes */
+const megabytes = (bytes) => Math.ceil(bytes / 2 ** 20).toLocaleString("en");
+
+/** @param {Event} event */
+const askFirst = (event) => event.preventDefault();
+
 /**
  * @param {string} address
  * @param {File} file
@@ -39,6 +45,7 @@ export function uploadFirst(area) {
   const form = /** @type {HTMLFormElement} */ (area.closest("form"));
   const bar = the("progress", HTMLProgressElement, area);
   const problem = the("[role=alert]", HTMLElement, area);
+  const sent = the("[data-sent]", HTMLElement, area);
   const token = the("[name=csrfmiddlewaretoken]", HTMLInputElement, form).value;
   /** @type {WeakSet<File>} */
   const arrived = new WeakSet();
@@ -49,15 +56,23 @@ export function uploadFirst(area) {
     const waiting = chosen.filter((file) => !arrived.has(file));
     Object.assign(bar, { hidden: false, value: 0, max: waiting.reduce((sum, file) => sum + file.size, 1) });
     problem.hidden = true;
+    /** @param {number} bytes */
+    const advance = (bytes) => {
+      bar.value += bytes;
+      sent.textContent = `${megabytes(bar.value)} of ${megabytes(bar.max)} MB sent. Keep this page open.`;
+      sent.hidden = false;
+    };
+    addEventListener("beforeunload", askFirst);
     const lane = async () => {
       for (let file; (file = waiting.pop()); ) {
-        await put(area.dataset.upload ?? "", file, token, (bytes) => (bar.value += bytes));
+        await put(area.dataset.upload ?? "", file, token, advance);
         arrived.add(file);
       }
     };
     const lanes = await Promise.allSettled(Array.from({ length: AT_ONCE }, lane));
     const broken = lanes.find((outcome) => outcome.status === "rejected");
-    bar.hidden = true;
+    removeEventListener("beforeunload", askFirst);
+    bar.hidden = sent.hidden = true;
     if (broken) Object.assign(problem, { hidden: false, textContent: broken.reason.message });
     else form.submit();
   });
