@@ -8,6 +8,8 @@ from analysis.reports.learning import GROUPINGS
 from corpus.models import Corpus, Segment
 from labs.errors import InputError
 
+MOST_CLIPS = 250_000
+
 
 class Row(NamedTuple):
     segment: int
@@ -36,8 +38,12 @@ def labelled_clips(
     """
     chosen = Segment.objects.filter(action__name__in=actions) if actions else Segment.objects.all()
     clips = chosen.clips(corpus).order_by("recording__digest", "start", "stop")
-    videos = chosen.clips(corpus, videos=True).count() - clips.count()
-    if videos and not clips.exists():
+    if (count := clips.count()) > MOST_CLIPS:
+        raise InputError(
+            f"A classifier takes {MOST_CLIPS:,} clips at most, not {count:,}. Choose some actions."
+        )
+    videos = chosen.clips(corpus, videos=True).count() - count
+    if videos and not count:
         raise InputError("These clips are all videos, and a classifier learns from motion.")
     listed = clips.values_list(
         *("pk", "emotion__name", "recording__digest", "start", "stop", "recording__actor__name"),

@@ -1,6 +1,6 @@
 """Fourati's random forest (9.2), grown on quantile bins and scored on actors that it never saw."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
@@ -28,18 +28,32 @@ class Forest:
         self.trees, self.seed, self.balanced = trees, seed, balanced
 
     def fit(self, table: ArrayLike, labels: ArrayLike, groups: object = None) -> Self:
+        grown = list(self._growing(table, labels))
+        self.nodes_, self.roots_ = np.concatenate(grown), np.cumsum([0, *map(len, grown)])
+        return self
+
+    def passing_votes(
+        self, table: ArrayLike, labels: ArrayLike, unseen: ArrayLike | None = None
+    ) -> Indices:
+        """What `fit` and then `tallies` end in, on `unseen` or else out of bag, with no tree kept.
+
+        500 trees of 80,000 clips would take a quarter of a gigabyte.
+        """
+        growing = self._growing(table, labels)
+        *_, votes = self._tallies(growing, table if unseen is None else unseen, unseen is None)
+        return votes
+
+    def _growing(self, table: ArrayLike, labels: ArrayLike) -> Iterator[Tree]:
         self.classes_, truth = np.unique(labels, return_inverse=True)
         self.truth_: Indices = truth.astype(np.int64)
         self.edges_ = _edges(_known(table))
         columns = np.ascontiguousarray(self.bins(table).T)
         tried = max(1, int(np.sqrt(np.count_nonzero(np.ptp(columns, axis=1)))))
         seeds = np.random.default_rng([self.seed, 1]).integers(1, trees.MODULUS, self.trees)
-        grown = [
+        return (
             trees.grow(columns, self.truth_, bag, len(self.classes_), tried, seed)
             for bag, seed in zip(self.bags(), seeds.tolist(), strict=True)
-        ]
-        self.nodes_, self.roots_ = np.concatenate(grown), np.cumsum([0, *map(len, grown)])
-        return self
+        )
 
     def __iter__(self) -> Iterator[Tree]:
         return (self.nodes_[start:stop] for start, stop in pairwise(self.roots_.tolist()))
@@ -67,9 +81,14 @@ class Forest:
 
         With `out_of_bag`, `table` is the training table, and a tree passes over the clips it drew.
         """
+        return self._tallies(self, table, out_of_bag)
+
+    def _tallies(
+        self, grown: Iterable[Tree], table: ArrayLike, out_of_bag: bool
+    ) -> Iterator[Indices]:
         bins, bags = self.bins(table), self.bags()
         votes, rows = np.zeros((len(bins), len(self.classes_)), np.int64), np.arange(len(bins))
-        for tree in self:
+        for tree in grown:
             trees.vote(tree, bins, np.flatnonzero(next(bags) == 0) if out_of_bag else rows, votes)
             yield votes
 
@@ -130,24 +149,26 @@ def score_forest(
     *,
     trees: int = 500,
     seed: int = 0,
+    bagged: bool = True,
     progress: Progress | None = None,
 ) -> ForestScore:
     """Score a forest on `features`, which is (clips, features) with NaN for what is unknown.
 
-    `groups` are the clips' actors. `progress(done, total)` counts forests: one a fold, and one on
-    all the clips for the out-of-bag figure.
+    `groups` are the clips' actors. `progress(done, total)` counts forests: one a fold and, if
+    `bagged`, one on all the clips for the out-of-bag figure.
     """
     forest, folds = Forest(trees, seed), Folds.of(labels, groups)
-    table, steps = checked_table(features, len(labels)), Steps(folds.count + 1, progress)
+    table, steps = checked_table(features, len(labels)), Steps(folds.count + bagged, progress)
 
     def predict(fold: int, test: NDArray[np.bool_]) -> Indices:
-        predicted = forest.fit(table[~test], folds.truth[~test]).predict(table[test])
+        votes = forest.passing_votes(table[~test], folds.truth[~test], table[test])
         steps.advance()
-        return predicted
+        return np.asarray(forest.classes_[votes.argmax(axis=1)])
 
-    predicted = held_out(folds, predict)
-    seen = forest.fit(table, folds.truth).out_of_bag(table)
-    steps.advance()
+    predicted, seen = held_out(folds, predict), np.full(len(table), -1)
+    if bagged:
+        seen = winners(forest.passing_votes(table, folds.truth))
+        steps.advance()
     right, judged = predicted == folds.truth, seen >= 0
     return ForestScore(
         predicted=[folds.classes[index] for index in predicted],

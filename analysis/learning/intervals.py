@@ -109,7 +109,7 @@ def shuffled(folds: Folds, random: np.random.Generator) -> NDArray[np.intp]:
     """The labels, dealt anew among the clips of each group."""
     truth = np.empty_like(folds.truth)
     anew = np.argsort(folds.group + random.random(len(truth)))
-    truth[np.argsort(folds.group, kind="stable")] = folds.truth[anew]
+    truth[folds.in_groups] = folds.truth[anew]
     return truth
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -105,6 +106,11 @@ class Folds:
     @property
     def cell(self) -> NDArray[np.intp]:
         return self.group * len(self.classes) + self.truth
+
+    @cached_property
+    def in_groups(self) -> NDArray[np.intp]:
+        """The clips' indices, group by group."""
+        return np.argsort(self.group, kind="stable")
 
     @property
     def count(self) -> int:

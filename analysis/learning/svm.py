@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold
 from sklearn.svm import SVC
@@ -23,6 +24,14 @@ VIEWS = {
 }
 _COSTS, _WIDTHS = (0.1, 1.0, 10.0), (0.3, 1.0)
 _FOLDS, _MOST_TUNED = 3, 1200  # clips
+MOST_LEARNT = 10_000  # clips; a machine's time grows with their square
+
+
+def _evenly(truth: Indices, seed: int) -> Indices:
+    """`MOST_LEARNT` clips at random, of each class in turn, so that a rare one keeps all of its."""
+    order = np.random.default_rng([seed, 1]).permutation(len(truth))
+    turn = pd.Series(order).groupby(truth[order]).cumcount().to_numpy()
+    return np.sort(order[np.argsort(turn, kind="stable")[:MOST_LEARNT]])
 
 
 class Svm:
@@ -33,6 +42,9 @@ class Svm:
 
     def fit(self, table: Floats, labels: NDArray[Any], groups: NDArray[Any], /) -> Self:
         self.classes_, truth = np.unique(labels, return_inverse=True)
+        if len(truth) > MOST_LEARNT:
+            some = _evenly(truth, self.seed)
+            table, truth, groups = table[some], truth[some], np.asarray(groups)[some]
         if not Scaling.usable(table).any():
             raise InputError("No feature was measured and differs between these clips.")
         self.scaling_ = Scaling(table)

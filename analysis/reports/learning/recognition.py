@@ -57,6 +57,11 @@ def scored(clips: Clips, options: Options, predicted: Indices) -> Report:
         f"{np.bincount(folds.truth).max() / len(right):.1%}. Each clip was judged alone, in "
         f"{folds.count} folds over {len(folds.groups)} {unit}s."
     )
+    if options.method == "svm":
+        from analysis.learning.svm import MOST_LEARNT
+
+        if len(clips) > MOST_LEARNT:
+            text += f" Each machine learnt from {MOST_LEARNT:,} clips at most, drawn by emotion."
     if folds.single_group_classes:
         text += f" Shown by one {unit} only, and so never named rightly: "
         text += f"{listed(folds.single_group_classes)}."

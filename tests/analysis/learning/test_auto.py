@@ -3,14 +3,22 @@
 import numpy as np
 import pytest
 from sklearn.base import clone
+from threadpoolctl import threadpool_limits
 
 from analysis.learning import saving
-from analysis.learning.auto import make_auto
+from analysis.learning.auto import discriminant, make_auto, scaling
 from analysis.learning.intervals import score, shuffled
 from analysis.learning.scoring import Folds, balanced_accuracy, probabilities
 from labs.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_thread():
+    """As in a worker. On a busy machine, threads spend their time waiting for each other."""
+    with threadpool_limits(1):
+        yield
 
 
 def actors(count=6, counts=(12, 12, 12), effect=1.5, seed=0):
@@ -34,6 +42,15 @@ def test_it_is_calibrated_on_strangers():
     right = (found.argmax(axis=1) == labels).mean()
     assert right > 0.6
     assert found.max(axis=1).mean() == pytest.approx(right, abs=0.06)
+
+
+def test_working_in_shares_changes_nothing(monkeypatch):
+    table, labels, groups = actors()
+    whole = make_auto().fit(table, labels, groups).predict_proba(table)
+    monkeypatch.setattr(discriminant, "AT_ONCE", 70)
+    monkeypatch.setattr(scaling, "AT_ONCE", 2000)
+    found = make_auto().fit(table, labels, groups).predict_proba(table)
+    np.testing.assert_allclose(found, whole, atol=1e-8)
 
 
 def test_shuffled_labels_score_chance():

@@ -5,7 +5,7 @@ import pytest
 from analysis.features.bernhardt import BLOCK
 from analysis.features.channels import channels, strokes
 from analysis.features.sets import SETS
-from analysis.learning import bias, correlation, gaussian
+from analysis.learning import bias, correlation, gaussian, svm
 from analysis.learning.clips import Clips
 from analysis.learning.svm import KERNELS, Svm
 from analysis.reports.learning import Options, recognition
@@ -48,6 +48,15 @@ def test_selection_takes_what_tells_and_leaves_its_copy():
     table[:, 4] = table[:, 3]
     assert sorted(correlation.select(table, LABELS)) == [3, 7]
     assert correlation.select_each(table, LABELS)[1] == [7]
+
+
+def test_of_too_many_clips_it_learns_from_some_and_keeps_a_rare_class_whole(monkeypatch):
+    monkeypatch.setattr(svm, "MOST_LEARNT", 24)
+    labels = np.where(np.arange(len(LABELS)) < 4, 2, LABELS % 2)
+    table = noise(BLOCK) + 9 * labels[:, None]
+    model = Svm().fit(table, labels, PEOPLE)
+    assert (24 / 3 / model.machines_[0].class_weight_).round().tolist() == [10, 10, 4]
+    assert (model.votes(table).argmax(axis=1) == labels).all()
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
