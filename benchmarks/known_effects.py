@@ -1,6 +1,7 @@
 """Simulated studies whose true effects are known."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -58,6 +59,16 @@ class Crowd:
         """The share of the scores' variance that belongs to the clips."""
         of_clips = self.effects.var() + self.clip**2 + self.actor**2 + self.actor_emotion**2
         return float(of_clips / (self.effects.var() + self.variance))
+
+    @cached_property
+    def kappa(self) -> float:
+        """Fleiss's, on whether a score is above zero."""
+        shared = self.clip**2 + self.actor**2 + self.actor_emotion**2
+        nodes, weights = np.polynomial.hermite_e.hermegauss(40)
+        levels = self.effects[:, None] + np.sqrt(shared) * nodes
+        above, share = ndtr(levels / np.sqrt(self.variance - shared)), self.hit_rates.mean()
+        apart = (above * (1 - above) @ weights).mean() / weights.sum()
+        return float(1 - apart / (share * (1 - share)))
 
     def layout(self, random: np.random.Generator) -> pd.DataFrame:
         """Who rates what, with every column in numbers."""

@@ -1,5 +1,7 @@
 """Coefficients of agreement and reliability. Each takes a row a rating, and is NaN if undefined."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -62,6 +64,43 @@ def _alpha(moments: Floats) -> Floats:
     )
 
 
+def _jackknifed(
+    coefficient: Callable[..., Floats], moments: Floats, by: list[Codes], clusters: Clusters | None
+) -> Estimates:
+    """`coefficient` takes the ratings' `moments`, added up by each of `by`, such as their clips."""
+    wholes = [sums(codes, moments) for codes in by]
+    value = coefficient(*wholes)
+    if clusters is None or np.isnan(value).all():
+        return Estimates.of(value, [np.nan * value], [np.nan * value])
+    variances, freedoms = [], []
+    random = np.random.default_rng(0)
+    for way in map(codes_of, clusters.ways):
+        count = min(JACKKNIFE_GROUPS, int(way.max()) + 1)
+        group = random.permutation(int(way.max()) + 1)[way] % count
+        rests = []
+        for codes, whole in zip(by, wholes, strict=True):
+            parts = sums(group * len(whole) + codes, moments, count * len(whole))
+            rests.append(whole - parts.reshape(count, *whole.shape))
+        variances.append((count - 1) * coefficient(*rests).var(axis=0))
+        freedoms.append(np.full(value.shape, count - 1.0))
+    return Estimates.of(value, variances, freedoms).within(-1, 1)
+
+
+def _between_raters(
+    coefficient: Callable[[Floats], Floats],
+    values: ArrayLike,
+    clips: pd.Series,
+    level: str,
+    clusters: Clusters | None,
+) -> Estimates:
+    clip = codes_of(clips)
+    points, kept = _points(values, clip, level)
+    if len(np.unique(clip[kept])) < 2:
+        return Estimates.unknown()
+    among = clusters and clusters.where(kept)
+    return _jackknifed(coefficient, _moments(points), [codes_of(clip[kept])], among)
+
+
 def krippendorff(
     values: ArrayLike, clips: pd.Series, level: str, clusters: Clusters | None = None
 ) -> Estimates:
@@ -69,36 +108,23 @@ def krippendorff(
 
     At the interval level `values` may have several columns, such as one for each option ticked.
     """
-    clip = codes_of(clips)
-    points, kept = _points(values, clip, level)
-    clip, moments = codes_of(clip[kept]), _moments(points)
-    whole = sums(clip, moments)
-    alpha = _alpha(whole) if len(whole) > 1 else np.array(np.nan)
-    if clusters is None or np.isnan(alpha):
-        return Estimates.of(alpha, [np.array(np.nan)], [np.array(np.nan)])
-    variances, freedoms = [], []
-    random = np.random.default_rng(0)
-    for way in map(codes_of, clusters.where(kept).ways):
-        count = min(JACKKNIFE_GROUPS, int(way.max()) + 1)
-        group = random.permutation(int(way.max()) + 1)[way] % count
-        parts = sums(group * len(whole) + clip, moments, count * len(whole))
-        without = _alpha(whole - parts.reshape(count, *whole.shape))
-        variances.append((count - 1) * without.var())
-        freedoms.append(np.array(count - 1.0))
-    return Estimates.of(alpha, variances, freedoms).within(-1, 1)
+    return _between_raters(_alpha, values, clips, level, clusters)
 
 
-def fleiss(values: ArrayLike, clips: pd.Series) -> float:
+def _kappa(moments: Floats) -> Floats:
+    raters, counts = moments[..., 0], moments[..., 2:]
+    paired = raters > 1.5
+    with np.errstate(all="ignore"):
+        weights = paired / paired.sum(axis=-1, keepdims=True) / np.maximum(raters, 1)
+        agreeing = (counts * (counts - 1)).sum(axis=-1) / np.maximum(raters - 1, 1)
+        expected = ((weights[..., None] * counts).sum(axis=-2) ** 2).sum(axis=-1)
+        kappa = ((weights * agreeing).sum(axis=-1) - expected) / (1 - expected)
+    return np.where(expected < 1 - 1e-9, kappa, np.nan)
+
+
+def fleiss(values: ArrayLike, clips: pd.Series, clusters: Clusters | None = None) -> Estimates:
     """Kappa. Where clips have different numbers of ratings, each clip counts alike."""
-    clip = codes_of(clips)
-    points, kept = _points(values, clip, "nominal")
-    counts = sums(codes_of(clip[kept]), points)
-    if len(counts) < 2 or counts.shape[1] < 2:
-        return np.nan
-    raters = counts.sum(axis=1, keepdims=True)
-    observed = (counts * (counts - 1) / (raters * (raters - 1))).sum(axis=1).mean()
-    expected = ((counts / raters).mean(axis=0) ** 2).sum()
-    return float((observed - expected) / (1 - expected))
+    return _between_raters(_kappa, values, clips, "nominal", clusters)
 
 
 def spearman_brown(single: ArrayLike, raters: ArrayLike) -> Floats:
@@ -108,8 +134,43 @@ def spearman_brown(single: ArrayLike, raters: ArrayLike) -> Floats:
     return np.asarray(many * one / np.where(whole > TINY, whole, np.nan))
 
 
-def icc(values: ArrayLike, clips: pd.Series, raters: pd.Series | None = None) -> dict[str, float]:
-    """Shrout and Fleiss's (1979) six, keyed "1,1" to "3,k", and `k` itself.
+def _single_iccs(by_clip: Floats, by_rater: Floats) -> Floats:
+    """(..., models), from each clip's and each rater's count, sum of squares and sum."""
+    size, squares, summed = np.moveaxis(by_clip.sum(axis=-2), -1, 0)
+
+    def split(moments: Floats) -> tuple[Floats, Floats, Floats]:
+        count = moments[..., 0]
+        between = (moments[..., 2] ** 2 / np.maximum(count, 1)).sum(axis=-1) - summed**2 / size
+        return (count > 0.5).sum(axis=-1), (count**2).sum(axis=-1) / size, between
+
+    with np.errstate(all="ignore"):
+        (a, of_clips, between), (b, of_raters, apart) = split(by_clip), split(by_rater)
+        total = squares - summed**2 / size
+        defined = (size > a) & (a > 1) & (total > 1e-9 * squares)
+        within = (total - between) / (size - a)
+        clip_part = (between - (a - 1) * within) / (size - of_clips)
+        equations = [
+            [size - of_clips, a - of_raters, a - 1, between],
+            [b - of_clips, size - of_raters, b - 1, apart],
+            [size - of_clips, size - of_raters, size - 1, total],
+        ]
+        system = np.moveaxis(np.nan_to_num(np.array(equations, float)), (0, 1), (-2, -1))
+        parts = np.linalg.pinv(system[..., :3]) @ system[..., 3:]
+        clip, rater, noise = np.moveaxis(parts[..., 0], -1, 0)
+        found = [clip_part / (clip_part + within)]
+        for whole in (clip + rater + np.maximum(noise, 0), clip + np.maximum(noise, 0)):
+            solvable = (b > 1) & (size - a - b + 1 > 0) & (whole > TINY * total)
+            found.append(np.where(solvable, np.minimum(clip / whole, 1), np.nan))
+    return np.where(defined[..., None], np.stack(found, axis=-1), np.nan)
+
+
+def icc(
+    values: ArrayLike,
+    clips: pd.Series,
+    raters: pd.Series | None = None,
+    clusters: Clusters | None = None,
+) -> pd.DataFrame:
+    """Shrout and Fleiss's (1979) six, in rows "1,1" to "3,k", with `value`, `low` and `high`.
 
     The variance components are Henderson's method I, which needs no complete design and equals
     the analysis of variance in one. k is the harmonic mean of the ratings a clip.
@@ -117,34 +178,14 @@ def icc(values: ArrayLike, clips: pd.Series, raters: pd.Series | None = None) ->
     given = np.asarray(values, float)
     kept = np.isfinite(given)
     given, clip = given[kept], codes_of(clips[kept])
-    size, each = len(given), np.bincount(clip)
-    single, k = dict.fromkeys("123", np.nan), np.nan
-    if size > len(each) > 1 and np.ptp(given) > 0:
-        given, k = given - given.mean(), len(each) / (1 / each).sum()
-        total, between = given @ given, (np.bincount(clip, given) ** 2 / each).sum()
-        a, of_clips = len(each), each @ each / size
-        within = (total - between) / (size - a)
-        clip_part = (between - (a - 1) * within) / (size - of_clips)
-        single["1"] = clip_part / (clip_part + within)
-        rater = codes_of(raters[kept]) if raters is not None else np.zeros(size, np.intp)
-        load = np.bincount(rater)
-        b, of_raters = len(load), load @ load / size
-        if b > 1 and size - a - b + 1 > 0:
-            expected = [
-                [size - of_clips, a - of_raters, a - 1],
-                [b - of_clips, size - of_raters, b - 1],
-                [size - of_clips, size - of_raters, size - 1],
-            ]
-            squares = [between, (np.bincount(rater, given) ** 2 / load).sum(), total]
-            parts = np.linalg.lstsq(np.array(expected, float), squares)[0]
-            parts[2] = max(parts[2], 0)
-            for model, whole in (("2", parts.sum()), ("3", parts[0] + parts[2])):
-                single[model] = min(parts[0] / whole, 1) if whole > TINY * total else np.nan
-    return {
-        **{f"{model},1": float(value) for model, value in single.items()},
-        **{f"{model},k": float(spearman_brown(value, k)) for model, value in single.items()},
-        "k": float(k),
-    }
+    rater = codes_of(raters[kept]) if raters is not None else np.zeros_like(clip)
+    moments, among = _moments((given - given[:1])[:, None]), clusters and clusters.where(kept)
+    found = _jackknifed(_single_iccs, moments, [clip, rater], among)
+    single = np.column_stack([found.value, found.low, found.high])
+    k = 1 / np.mean(1 / np.bincount(clip)) if len(clip) else np.nan
+    names = [f"{model},{size}" for size in "1k" for model in "123"]
+    table = np.vstack([single, spearman_brown(single, k)])
+    return pd.DataFrame(table, names, ["value", "low", "high"])
 
 
 def correlations(first: Floats, second: Floats) -> Floats:

@@ -30,6 +30,19 @@ def unbiased_hit_rates(counts: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"unbiased": unbiased, "chance": shown * given / total**2})
 
 
+def unbiased_influences(votes: pd.DataFrame, intended: pd.Series) -> pd.DataFrame:
+    """A column an intended label, whose mean over the ratings is its unbiased hit rate, and varies
+    as that does (the delta method). `votes` has a row a rating, and a column a label."""
+    given = votes.to_numpy(float)
+    shown = np.eye(given.shape[1])[votes.columns.get_indexer(pd.Index(intended))]
+    hits, meant, used = (each.mean(axis=0) for each in (shown * given, shown, given))
+    precision, recall = (hits / np.where(each > 0, each, np.inf) for each in (used, meant))
+    # Hits squared over two counts do not change with the number of ratings, so these sum to zero.
+    scale = 1 / np.where(meant * used > 0, meant * used, np.inf)
+    pull = scale * hits * (2 * shown * given - recall * shown - precision * given)
+    return pd.DataFrame(recall * precision + pull, votes.index, votes.columns)
+
+
 def named_confusions(counts: pd.DataFrame, choices: list[str]) -> pd.DataFrame:
     """The pairs that are confused, most first, with their kind (Fourati 9.4.1).
 

@@ -96,6 +96,14 @@ class Estimates:
             reach = np.where(error > TINY, error, np.nan) * stdtrit(freedom, (1 + LEVEL) / 2)
         return cls(value, error, freedom, value - reach, value + reach)
 
+    @classmethod
+    def unknown(cls) -> Self:
+        return cls(*[np.array(np.nan)] * 5)
+
+    def cells(self) -> list[float]:
+        """A single estimate's value and ends."""
+        return [each.item() for each in (self.value, self.low, self.high)]
+
     @property
     def p(self) -> Floats:
         """Two-sided, against zero."""

@@ -101,17 +101,8 @@ def from_cues(basis: Basis) -> Section | None:
             continue
         right = predicted == truth
         found = rates(right, Clusters.of(clips[kept]))
-        ends = [end.item() for end in (found.value, found.low, found.high)]
-        rows.append(
-            [
-                target,
-                len(truth),
-                *ends,
-                right.groupby(truth).mean().mean(),
-                1 / truth.nunique(),
-                single,
-            ]
-        )
+        balanced = right.groupby(truth).mean().mean()
+        rows.append([target, len(truth), *found.cells(), balanced, 1 / truth.nunique(), single])
         if target == "Intended":
             clips["by_cues"] = right.astype(float)
             section.text = (
@@ -156,7 +147,7 @@ def side_by_side(basis: Basis) -> Section | None:
         table = basis.features.loc[clips.index].to_numpy()
         groups = clips["actor"].fillna("").tolist()
         score = score_forest(
-            table, clips["intended"].tolist(), groups, trees=TREES, seed=basis.seed
+            table, clips["intended"].tolist(), groups, trees=TREES, seed=basis.seed, bagged=False
         )
     except InputError as reason:
         return Section(title, str(reason))
@@ -223,7 +214,8 @@ def features(basis: Basis) -> Section | None:
     fit = tracking.held_out_fit(measured, rated, fold)[best.index]
     shown = frame["clip"].isin(measured.index)
     ceiling = [
-        agreement.icc(answers[name][shown], frame["clip"][shown])["1,k"] for name in best.index
+        agreement.icc(answers[name][shown], frame["clip"][shown])["value"]["1,k"]
+        for name in best.index
     ]
     real = pairs[pairs["q"] < 0.05]
     section.text = (

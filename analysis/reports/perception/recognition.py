@@ -5,7 +5,12 @@ import pandas as pd
 
 from analysis.perception import labels
 from analysis.perception.agreement import ACCEPTABLE
-from analysis.perception.confusion import class_scores, named_confusions, unbiased_hit_rates
+from analysis.perception.confusion import (
+    class_scores,
+    named_confusions,
+    unbiased_hit_rates,
+    unbiased_influences,
+)
 from analysis.perception.intervals import Clusters, Estimates, rates
 from analysis.reports.model import Figure, Section, Table
 from analysis.reports.perception.basis import (
@@ -56,6 +61,9 @@ def by_clip(basis: Basis) -> Section | None:
     recall = rates(clips["right"], Clusters.of(clips), codes, len(counts))
     scores.insert(3, "95% from", recall.low[:, 0])
     scores.insert(4, "95% to", recall.high[:, 0])
+    named_as = counts.index.get_indexer(pd.Index(clips["perceived"]))
+    precision = rates(clips["right"], Clusters.of(clips), named_as, len(counts))
+    scores["precision from"], scores["precision to"] = precision.low[:, 0], precision.high[:, 0]
     scores = scores.rename(columns=str.capitalize).rename_axis("Intended")
     confused.columns = pd.Index(["Intended", "Perceived as", "Share", "The other way", "Kind"])
     rule = (
@@ -74,7 +82,8 @@ def by_rating(basis: Basis) -> Section | None:
     if not basis.scored:
         return None
     frame, kept = basis.frame, basis.hits.notna()
-    counts = labels.votes(basis.seen)[kept].groupby(frame["intended"][kept].to_numpy()).sum()
+    votes, intended = labels.votes(basis.seen)[kept], frame["intended"][kept]
+    counts = votes.groupby(intended.to_numpy()).sum()
     counts = counts.reindex(basis.counts.index)
     if not counts[labels.NONE].any():
         counts = counts.drop(columns=labels.NONE)
@@ -84,6 +93,11 @@ def by_rating(basis: Basis) -> Section | None:
         rates(basis.hits, basis.clusters, codes, len(names)),
     )
     unbiased, chance = unbiased_hit_rates(counts), 1 / len(basis.label.options)
+    pulls, among = (
+        unbiased_influences(votes[names], intended),
+        basis.clusters.where(kept.to_numpy()),
+    )
+    fair, average = rates(pulls, among), rates(pulls.mean(axis=1), among)
     basis.summary |= {
         "hit_rate": overall.value.item(),
         "hit_rate_interval": [overall.low.item(), overall.high.item()],
@@ -92,16 +106,16 @@ def by_rating(basis: Basis) -> Section | None:
     text = (
         f"The hit rate of single ratings is {stated(overall)}, where chance is {chance:.1%}. The "
         "unbiased hit rate, which gives no credit for overusing an answer, averages "
-        f"{unbiased['unbiased'].mean():.1%} against a chance level of "
+        f"{stated(average)} against a chance level of "
         f"{unbiased['chance'].mean():.1%}."
     )
     if unsure := [name for name, low in zip(names, each.low[:, 0], strict=True) if low <= chance]:
         text += f" The interval does not lie above chance for {listed(unsure)}."
     if basis.label.kind != "single":
-        among = rates(labels.at_intended(basis.seen, frame["intended"]), basis.clusters)
+        included = rates(labels.at_intended(basis.seen, frame["intended"]), basis.clusters)
         text += (
             f"\n\nA rating perceived {basis.seen.sum(axis=1).mean():.2f} emotions on average, and "
-            f"shares its vote among them. The intended one was among them in {stated(among)}."
+            f"shares its vote among them. The intended one was among them in {stated(included)}."
         )
     table = pd.DataFrame(
         {
@@ -110,6 +124,8 @@ def by_rating(basis: Basis) -> Section | None:
             "95% from": each.low[:, 0],
             "95% to": each.high[:, 0],
             "Unbiased hit rate": unbiased["unbiased"],
+            "Unbiased from": fair.low[0],
+            "Unbiased to": fair.high[0],
             "Its chance level": unbiased["chance"],
         }
     ).rename_axis("Intended")
@@ -199,7 +215,7 @@ def other_views(basis: Basis) -> Section | None:
     rows = []
     for name, view in views.items():
         both = rates(view.hits, view.clusters), _accuracy(view.clips)
-        ends = [end.item() for each in both for end in (each.value, each.low, each.high)]
+        ends = [end for each in both for end in each.cells()]
         rows.append([name, len(view.frame), len(view.clips), *ends])
     columns = ["Data", "Ratings", "Clips", "Hit rate", "95% from", "95% to", "Clips recognised"]
     formats = ["", ",d", ",d", *[".1%"] * 6]

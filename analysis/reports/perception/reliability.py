@@ -4,15 +4,16 @@ import numpy as np
 import pandas as pd
 
 from analysis.perception import agreement, labels, panels
-from analysis.perception.intervals import Clusters, means
+from analysis.perception.intervals import Clusters, Estimates, means
 from analysis.reports.model import Figure, Section, Table
 from analysis.reports.perception.basis import Basis, grouped, long_table, stated
 
 WANTED = (0.7, 0.8, 0.9)
 
 
-def _scales(basis: Basis) -> pd.DataFrame:
-    once, rows = basis.once, []
+def _scales(basis: Basis) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row a scale, and a row for each of its ICCs."""
+    once, rows, iccs = basis.once, [], []
     frame, clusters = once.frame, Clusters.of(once.frame)
     questions = [q for q in once.questions if q.kind in ("agreement", "scale")]
     scores = once.numbers(*questions)
@@ -20,18 +21,19 @@ def _scales(basis: Basis) -> pd.DataFrame:
     for (name, values), question in zip(scores.items(), owners, strict=True):
         level = "ordinal" if question.ordinal else "interval"
         alpha = agreement.krippendorff(values, frame["clip"], level, clusters)
-        icc = agreement.icc(values, frame["clip"], frame.get("rater"))
+        icc = agreement.icc(values, frame["clip"], frame.get("rater"), clusters)
+        icc = icc.rename("ICC({})".format).set_axis(["Value", "95% from", "95% to"], axis=1)
+        iccs.append(icc)
         rows.append(
             {"Scale": name, "Level": level, "Alpha": float(alpha.value)}
             | {"95% from": float(alpha.low), "95% to": float(alpha.high)}
-            | {f"ICC({key})": value for key, value in icc.items() if key != "k"}
+            | icc["Value"].to_dict()
         )
     table = pd.DataFrame(rows)
-    return (
-        table.assign(**{"Split-half": panels.split_half(scores, frame, basis.seed)})
-        if rows
-        else table
-    )
+    if not rows:
+        return table, table
+    table["Split-half"] = panels.split_half(scores, frame, basis.seed)
+    return table, pd.concat(iccs, keys=list(scores.columns), names=["Scale", "Coefficient"])
 
 
 def _choices(basis: Basis, section: Section) -> None:
@@ -42,26 +44,31 @@ def _choices(basis: Basis, section: Section) -> None:
             given = frame[next(iter(question.columns.values()))].astype(object)
             given = given.mask(once.ticked(question.other), "(other)")
             alpha = agreement.krippendorff(given, frame["clip"], "nominal", clusters)
-            kappa = agreement.fleiss(given, frame["clip"])
+            kappa = agreement.fleiss(given, frame["clip"], clusters)
         else:
             seen = labels.perceived(once, question).astype(float)
             seen[once.ticked(question.dont_know)] = np.nan
-            alpha, kappa = agreement.krippendorff(seen, frame["clip"], "interval", clusters), np.nan
-        rows.append([question.name, float(alpha.value), float(alpha.low), float(alpha.high), kappa])
+            alpha = agreement.krippendorff(seen, frame["clip"], "interval", clusters)
+            kappa = Estimates.unknown()
+        rows.append([question.name, *alpha.cells(), *kappa.cells()])
         if question is once.label:
-            basis.summary |= {"krippendorff_alpha": float(alpha.value), "fleiss_kappa": kappa}
+            basis.summary |= {"krippendorff_alpha": alpha.value.item()}
+            basis.summary |= {"fleiss_kappa": kappa.value.item()}
             if np.isnan(alpha.value):
                 section.text += "Agreement on emotions is undefined, as the answers do not vary. "
                 continue
             section.text += (
                 f"On the emotions perceived, Krippendorff's alpha is {stated(alpha, '.3f')}"
             )
-            section.text += f" and Fleiss's kappa is {kappa:.3f}. " if kappa == kappa else ". "
+            if not np.isnan(kappa.value):
+                section.text += f" and Fleiss's kappa is {stated(kappa, '.3f')}"
+            section.text += ". "
     if rows:
         columns = ["Question", "Krippendorff's alpha", "95% from", "95% to", "Fleiss's kappa"]
+        columns += ["Kappa from", "Kappa to"]
         note = "Nominal. Where several options may be perceived, each counts as a yes or no."
         section.tables.append(
-            Table("agreement", "Agreement on options", columns, rows, ["", *[".3f"] * 4], note)
+            Table("agreement", "Agreement on options", columns, rows, ["", *[".3f"] * 6], note)
         )
 
 
@@ -149,7 +156,7 @@ def reliability(basis: Basis) -> list[Section]:
         section.text = "Agreement needs at least two clips with two or more raters each."
         return [section]
     _choices(basis, section)
-    scales = _scales(basis)
+    scales, iccs = _scales(basis)
     if len(scales):
         known = scales.dropna(subset="Alpha")
         basis.summary["scale_alphas"] = dict(zip(scales["Scale"], scales["Alpha"], strict=True))
@@ -172,9 +179,10 @@ def reliability(basis: Basis) -> list[Section]:
             "Alpha is Krippendorff's. ICC(2) counts raters' different levels as error, and ICC(3) "
             "does not. Split-half is stepped up to the whole panel."
         )
-        section.tables.append(
-            Table.of("reliability", "Reliability of each scale", scales, note=note, unfolded=True)
-        )
+        section.tables += [
+            Table.of("reliability", "Reliability of each scale", scales, note=note, unfolded=True),
+            Table.of("intraclass-correlations", "The ICCs with their intervals", iccs),
+        ]
     _cronbach(basis, section)
     growth = _growth(basis, scales)
     return [section, growth] if growth.text else [section]

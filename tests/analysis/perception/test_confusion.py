@@ -8,6 +8,7 @@ from analysis.perception.confusion import (
     confusion,
     named_confusions,
     unbiased_hit_rates,
+    unbiased_influences,
 )
 from analysis.perception.labels import NONE, TIE
 from analysis.perception.ratings import Question, Ratings
@@ -69,3 +70,16 @@ def test_table_8_2_of_the_thesis():
     found = named_confusions(counts, names)[["intended", "given", "kind"]].to_numpy().tolist()
     pairs = [["shame", "sadness"], ["panic", "anxiety"], ["pride", "neutral"]]
     assert found[:3] == [[*pair, "strong, one-way"] for pair in pairs]
+
+
+def test_a_rating_s_influence_is_what_leaving_it_out_does():
+    random = np.random.default_rng(0)
+    intended = pd.Series(random.choice(["fear", "joy"], 2000))
+    votes = pd.DataFrame(random.dirichlet([1, 2, 1], 2000), columns=["fear", "joy", NONE])
+
+    def rate(rows):
+        return unbiased_hit_rates(votes[rows].groupby(intended[rows]).sum())["unbiased"]
+
+    pulls, whole = unbiased_influences(votes[["fear", "joy"]], intended), rate(slice(None))
+    np.testing.assert_allclose(pulls.mean(), whole)
+    np.testing.assert_allclose(pulls.iloc[0], 2000 * whole - 1999 * rate(slice(1, None)), atol=2e-3)

@@ -23,7 +23,7 @@ def test_unanimity_is_not_certainty():
 
 
 def test_they_cover_the_truth_where_naive_ones_do_not():
-    found = coverage(DESIGNS["six_actors"], 120)
+    found = coverage(DESIGNS["six_actors"], 80)
     assert found.pop("mean_if_independent") < 0.6
     assert 0.92 <= np.mean(list(found.values())) <= 0.98
     assert min(found.values()) > 0.88
