@@ -1,6 +1,6 @@
 """Aligning an action's clips, and the phases that are marked once for all of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from django.db import transaction
@@ -83,11 +83,19 @@ def mark(master: Master, rows: Iterable[tuple[str, str]]) -> None:
     master.save(update_fields=["phases"])
 
 
-def carried(master: Master) -> Iterator[tuple[Segment, list[float]]]:
-    """Each aligned clip, with its phases' edges in seconds into the recording."""
+def aligned(master: Master) -> list[int]:
+    """The clips to which its phases are carried."""
+    clips = material.labelled(master.action.corpus_id).filter(action=master.action)
+    ids = clips.values_list("pk", flat=True) if master.phases else ()
+    return [pk for pk in ids if master.warps.get(str(pk))]
+
+
+def carried(master: Master, clips: Sequence[int]) -> Iterator[tuple[Segment, list[float]]]:
+    """Each of these aligned clips, with its phases' edges in seconds into the recording."""
     from analysis.sequences import alignment
 
     starts = [start for start, _ in master.phases]
-    for clip in material.labelled(master.action.corpus_id).filter(action=master.action):
-        if starts and (warp := master.warps.get(str(clip.pk))):
-            yield clip, [clip.begins + at * clip.duration for at in alignment.carried(warp, starts)]
+    found = Segment.objects.with_labels().in_bulk(clips)
+    for clip in (found[pk] for pk in clips if pk in found):
+        edges = alignment.carried(master.warps[str(clip.pk)], starts)
+        yield clip, [clip.begins + at * clip.duration for at in edges]

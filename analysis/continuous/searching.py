@@ -25,9 +25,8 @@ ADAPTATIONS = (
 
 def parse_order(corpus: Corpus, text: str) -> list[str]:
     """From names between commas, semicolons or line ends, in any letter case."""
-    known = {
-        n.casefold(): n for n in material.labelled(corpus).values_list("action__name", flat=True)
-    }
+    shown = material.labelled(corpus).order_by().values_list("action__name", flat=True).distinct()
+    known = {name.casefold(): name for name in shown}
     names = [name for part in re.split("[,;\n]", text) if (name := tidy(part))]
     if len(names) > MOST_ACTIONS:
         raise InputError(f"an order has {MOST_ACTIONS} actions at most")

@@ -43,8 +43,8 @@ def phases_page(request: HttpRequest, pk: int) -> HttpResponse:
         and jobs_of(request).exclude(state="done").filter(pk=master.job_id or 0).first(),
     }
     if master:
-        carried = Paginator(list(phases.carried(master)), PAGE_SIZE)
-        context["page"] = carried.get_page(request.GET.get("page"))
+        page = Paginator(phases.aligned(master), PAGE_SIZE).get_page(request.GET.get("page"))
+        context |= {"page": page, "carried": list(phases.carried(master, list(page)))}
     return render(request, "console/sequences/phases.html", context)
 
 
@@ -61,7 +61,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     rows = (
         [clip.pk, clip.recording.digest, name, round(start, 3), round(end, 3), synthetic]
         for synthetic in [action.corpus.synthetic]
-        for clip, edges in phases.carried(master)
+        for clip, edges in phases.carried(master, phases.aligned(master))
         for (_, name), (start, end) in zip(master.phases, pairwise(edges), strict=True)
     )
     return csv_file(
