@@ -1,6 +1,7 @@
 """Ratings from elsewhere, as a job. The sheet may name raters, so only its report is kept."""
 
 from analysis import runs
+from analysis.erasing import erase_runs
 from analysis.models import Run
 from corpus.sheets import MAX_BYTES
 from labs import files, jobs
@@ -19,6 +20,17 @@ def start(lab: Lab, folder: str, scales: list[str], reference: str, merge: list[
         raise InputError(f"Choose one sheet, of {MAX_BYTES >> 20} MB at most.")
     name, settings = sheets[0].name, {"scales": scales, "reference": reference, "merge": merge}
     return jobs.enqueue(lab, KIND, f"Analyse {name}"[:200], folder=folder, name=name, **settings)
+
+
+def remove(run: Run) -> None:
+    """With its job, whose title has the sheet's name."""
+    if run.kind != KIND:
+        raise InputError("Only the report of a rating sheet is deleted by itself.")
+    made = Job.objects.filter(chain=run.folder)
+    if made.filter(state__in=Job.OPEN).exists():
+        raise InputError("Its job is just ending. Try again in a moment.")
+    erase_runs(Run.objects.filter(pk=run.pk))
+    made.delete()
 
 
 def report_job(

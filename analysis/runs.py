@@ -4,11 +4,13 @@ import hashlib
 import json
 from importlib.metadata import version
 
+from django.db.models import Exists, OuterRef
+
 from analysis.classifying.labelled import labelled_clips
 from analysis.erasing import erase_runs
 from analysis.models import Run
 from analysis.reports import building
-from analysis.reports.model import Report, made_up_notice
+from analysis.reports.model import Report, made_up_notice, slug
 from analysis.reports.procedure import procedure
 from analysis.vectors import FEATURES, feature_table
 from corpus.models import Corpus, Segment
@@ -28,9 +30,13 @@ def digest_of(rows: object) -> str:
 
 
 def perception_inputs(study: Study, simulated: bool) -> str:
-    labels = ("emotion__name", "action__name", "recording__actor__code")
-    fields = ("pk", "participant__exclusion", *(f"stimulus__segment__{name}" for name in labels))
-    return digest_of(list(ratings_of(study, simulated, with_excluded=True).values_list(*fields)))
+    """A finished rater's answers never change, so the raters and the clips stand for them all."""
+    ratings = ratings_of(study, simulated, with_excluded=True)
+    raters = study.participants.filter(Exists(ratings.filter(participant=OuterRef("pk"))))
+    clips = study.stimuli.filter(Exists(ratings.filter(stimulus=OuterRef("pk"))))
+    labels = (f"segment__{x}" for x in ("emotion__name", "action__name", "recording__actor__code"))
+    rows = raters.values_list("pk", "exclusion"), clips.values_list("pk", *labels).distinct()
+    return digest_of([list(each.order_by("pk")) for each in rows])
 
 
 def forest_inputs(corpus: Corpus) -> str:
@@ -106,6 +112,9 @@ def stored_file(run: Run, name: str) -> str | None:
 
     Only the pictures of its page are drawn with the run. The rest is written when first wanted.
     """
+    # A page asks for all its pictures at once, and a large report takes a while to load.
+    if name == f"{slug(name.removesuffix('.svg'))}.svg" and files.exists(run.file_name(name)):
+        return run.file_name(name)
     report = Report.load(run.report)
     if name not in building.file_names(report):
         return None

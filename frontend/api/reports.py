@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analysis import runs
+from analysis import imported, runs
 from analysis.models import Run
 from analysis.reports.building import file_names
 from analysis.reports.model import Report
@@ -74,6 +74,11 @@ class Runs(Resource):
         """One of the run's files. `report.json` holds all of it, and `report.zip` every file."""
         return send_file(request, self.get_object(), name)
 
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Delete the report of a rating sheet."""
+        imported.remove(self.get_object())
+        return Response(status=204)
+
 
 class ChoicesSerializer(Given):
     reference = serializers.CharField(required=False, allow_blank=True, max_length=200)
@@ -137,6 +142,6 @@ urls = [
         "studies/<int:pk>/report/", StudyReport, "study-report", _REPORT, get="latest", post="start"
     ),
     route("runs/", Runs, "run-list", get="list"),
-    route("runs/<int:pk>/", Runs, "run-detail", get="retrieve"),
+    route("runs/<int:pk>/", Runs, "run-detail", get="retrieve", delete="destroy"),
     route("runs/<int:pk>/files/<str:name>", Runs, "run-file", get="file"),
 ]

@@ -3,7 +3,7 @@ import pytest
 
 from analysis import erasing, runs
 from corpus.labels.vocabulary import relabel
-from corpus.models import Segment
+from corpus.models import Consent, Segment
 from labs import files
 from studies import designing, taking
 from studies.models import new_secret
@@ -42,6 +42,20 @@ def test_results_are_kept_until_a_label_changes(study):
     relabel(study.corpus, {Segment.objects.first(): {"emotion": r"$\oops$ <b>"}})
     figure = files.path(analysed(study, False).file_name("cue-profiles.svg")).read_text()
     assert r"$\oops$ &lt;b&gt;" in figure
+
+
+def test_a_report_is_stale_once_a_rater_or_an_actor_comes_or_goes(study):
+    factories.fill(study.pools.get())
+    seen = [runs.perception_inputs(study, False)]
+    study.participants.filter(pk=study.participants.first().pk).update(exclusion="Asleep")
+    seen.append(runs.perception_inputs(study, False))
+    study.participants.filter(pk=study.participants.last().pk).update(state="withdrawn")
+    seen.append(runs.perception_inputs(study, False))
+    study.corpus.actors.filter(pk=study.corpus.actors.first().pk).update(consent=Consent.WITHDRAWN)
+    seen.append(runs.perception_inputs(study, False))
+    assert len(set(seen)) == 4
+    factories.fill(designing.pilot_pool(study))
+    assert runs.perception_inputs(study, False) == seen[-1]
 
 
 def test_without_actors_the_forest_holds_out_actions_and_says_so(study):

@@ -57,6 +57,9 @@ def test_a_sheet_from_elsewhere(console, cast):
     run = Run.objects.get()
     assert "mine.csv" in console.get("/ratings/").text
     assert "single ratings is 75.0%" in console.get(f"/runs/{run.pk}/").text
+    assert console.post(f"/runs/{run.pk}/delete/").status_code == 302
+    assert not files.exists(run.file_name())
+    assert not any("mine.csv" in console.get(page).text for page in ("/ratings/", "/jobs/"))
 
 
 def test_conditions_demographics_and_free_labels_reach_the_report(corpus):

@@ -3,10 +3,12 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.views.decorators.http import require_POST
 
 from analysis import imported
 from analysis.models import Run
@@ -16,7 +18,7 @@ from frontend.console.jobs import jobs_of
 from frontend.console.reports.forms import ChoicesForm
 from frontend.console.uploading import UploadForm
 from frontend.forms import explaining
-from frontend.lookup import user_of
+from frontend.lookup import found, user_of
 from labs.access import labs_of, visible
 from labs.models import Job, Lab
 
@@ -59,4 +61,14 @@ def imported_ratings(request: HttpRequest) -> HttpResponse:
     return render(request, "console/reports/imported.html", context)
 
 
-urls = [path("ratings/", imported_ratings, name="imported-ratings")]
+@require_POST
+def delete_run(request: HttpRequest, pk: int) -> HttpResponse:
+    imported.remove(found(request, Run, pk))
+    messages.success(request, "The report is deleted.")
+    return redirect("imported-ratings")
+
+
+urls = [
+    path("ratings/", imported_ratings, name="imported-ratings"),
+    path("runs/<int:pk>/delete/", delete_run, name="delete-run"),
+]

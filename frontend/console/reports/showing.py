@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.utils.safestring import SafeString
 
@@ -13,7 +13,8 @@ from analysis.models import Run
 from analysis.reports import building, page
 from analysis.reports.model import Report
 from frontend.delivery import send
-from frontend.lookup import found
+from frontend.lookup import found, user_of
+from labs.access import visible
 
 CLIPS_A_PAGE = 12
 
@@ -62,7 +63,8 @@ def send_file(request: HttpRequest, run: Run, name: str) -> HttpResponseBase:
 
 
 def run_file(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return send_file(request, found(request, Run, pk), request.GET.get("name", building.PAGE))
+    run = get_object_or_404(visible(Run, user_of(request)).defer("report"), pk=pk)
+    return send_file(request, run, request.GET.get("name", building.PAGE))
 
 
 def run_clips(request: HttpRequest, pk: int) -> HttpResponse:
