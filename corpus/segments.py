@@ -1,6 +1,7 @@
 """Cutting recordings into clips. A segment is a range of frames, so no motion is copied."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -8,7 +9,8 @@ from django.db import models, transaction
 
 from corpus.labels.values import Labels, clean
 from corpus.labels.vocabulary import Vocabulary, labels_of
-from corpus.models import Recording, Segment
+from corpus.models import Corpus, Recording, Segment
+from corpus.studio.videos import follow_segments
 from labs.errors import InputError
 
 MAX_CUTS = 10_000  # of one recording; an hour's run has some 5,000 gait cycles
@@ -49,22 +51,62 @@ def frames_of(recording: Recording, cut: Cut) -> tuple[int, int]:
     return start, stop
 
 
-@transaction.atomic
+def check_count(recording: Recording, cuts: Sequence[Cut]) -> None:
+    check_motion(recording)
+    if len(cuts) > MAX_CUTS:
+        raise InputError(f"a recording may be cut into {MAX_CUTS:,} clips at most")
+
+
 def set_segments(recording: Recording, cuts: Sequence[Cut]) -> list[Segment]:
     """Make `cuts` the recording's clips, and return them in that order. They may overlap.
 
     With no cuts, the whole recording is its one clip again.
     """
-    check_motion(recording)
-    if len(cuts) > MAX_CUTS:
-        raise InputError(f"a recording may be cut into {MAX_CUTS:,} clips at most")
-    vocabulary = Vocabulary(recording.corpus)
-    rows = list(Segment.objects.filter(recording=recording).with_labels())
-    whole = next(row for row in rows if row.whole)
-    known = {(row.start, row.stop): row for row in rows if not row.whole}
+    return cut_all(recording.corpus, {recording: cuts})[recording]
+
+
+@transaction.atomic
+def cut_all(
+    corpus: Corpus, cuts: Mapping[Recording, Sequence[Cut]]
+) -> dict[Recording, list[Segment]]:
+    """As `set_segments`, for many recordings in the same few queries."""
+    vocabulary = Vocabulary(corpus)
+    stored = defaultdict(list)
+    rows = Segment.objects.filter(recording__in=list(cuts)).with_labels()
+    for row in rows.defer("recording__notes", "recording__oriented"):
+        stored[row.recording_id].append(row)
+    changed: list[Segment] = []
+    clips = {r: _clips(r, own, stored[r.pk], vocabulary, changed) for r, own in cuts.items()}
+    kept = {clip.pk for own in clips.values() for clip in own}
+    # An upsert writes the rows in one short statement, where bulk_update builds a CASE for each.
+    Segment.objects.bulk_create(
+        [clip for clip in changed if clip.pk],
+        batch_size=1000,
+        update_conflicts=True,
+        update_fields=["current", *LABEL_FIELDS],
+        unique_fields=["id"],
+    )
+    Segment.objects.bulk_create([clip for clip in changed if not clip.pk], 1000)
+    _retire([row.pk for own in stored.values() for row in own if row.pk not in kept])
+    transaction.on_commit(lambda: follow_segments(list(stored)))
+    return clips
+
+
+def _clips(
+    recording: Recording,
+    cuts: Sequence[Cut],
+    stored: list[Segment],
+    vocabulary: Vocabulary,
+    changed: list[Segment],
+) -> list[Segment]:
+    """Those that are new or differ from what is stored are also added to `changed`."""
+    check_count(recording, cuts)
+    if not stored:
+        raise InputError(f"{recording.source_name} has been removed")
+    whole = next(row for row in stored if row.whole)
+    known = {(row.start, row.stop): row for row in stored if not row.whole}
     inherited = labels_of(whole)
     clips: dict[tuple[int, int], Segment] = {}
-    changed = []
     for cut in cuts:
         start, stop = frames = frames_of(recording, cut)
         if frames in clips:
@@ -81,11 +123,9 @@ def set_segments(recording: Recording, cuts: Sequence[Cut]) -> list[Segment]:
             for name, value in vocabulary.fields(labels).items():
                 setattr(clip, name, value)
             changed.append(clip)
-    Segment.objects.bulk_update([c for c in changed if c.pk], ["current", *LABEL_FIELDS], 200)
-    Segment.objects.bulk_create([clip for clip in changed if not clip.pk], 1000)
-    whole.current = not clips or whole in clips.values()
-    whole.save(update_fields=["current"])
-    _retire([row.pk for frames, row in known.items() if frames not in clips])
+    if not whole.current and (not clips or whole in clips.values()):
+        whole.current = True
+        changed.append(whole)
     return list(clips.values()) or [whole]
 
 
@@ -99,10 +139,10 @@ def _labels(cut: Cut, inherited: Labels) -> Labels:
 
 
 def _retire(ids: list[int]) -> None:
-    """Those that something rests on, such as a stimulus, stay behind; the others go."""
+    """Whole ones stay behind, as do those that something rests on, such as a stimulus."""
     retired = Segment.objects.filter(pk__in=ids)
     retired.update(current=False)
     for relation in Segment._meta.related_objects:
         if relation.on_delete in (models.RESTRICT, models.PROTECT):
             retired = retired.filter(**{f"{relation.name}__isnull": True})
-    retired.delete()
+    retired.filter(whole=False).only("pk").delete()

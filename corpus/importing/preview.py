@@ -7,15 +7,11 @@ from typing import Any
 
 from corpus.labels.pattern import from_pattern
 from corpus.labels.sheet import from_sheet
-from corpus.labels.values import FIELDS, Labelling, Labels, agree
+from corpus.labels.values import Labelling, Labels, agree
+from corpus.labels.vocabulary import COLUMNS
 from corpus.models import Import, ImportFile, Segment
 
 COUNTED = ("actor", "emotion", "action")
-_STORED = {
-    "actor": "recording__actor__name",
-    "take": "take",
-    **{field: f"{field}__name" for field in FIELDS if field not in ("actor", "take")},
-}
 
 
 def label_files(
@@ -48,9 +44,9 @@ def cautions(batch: Import, labelling: Labelling) -> dict[str, list[str]]:
     )
     by_digest: dict[str, Labels] = {}
     by_name: dict[str, list[Labels]] = {}
-    columns = ("recording__digest", "recording__source_name", *_STORED.values())
+    columns = ("recording__digest", "recording__source_name", *COLUMNS.values())
     for digest, name, *values in wholes.values_list(*columns):
-        by_digest[digest] = {f: value or "" for f, value in zip(_STORED, values, strict=True)}
+        by_digest[digest] = {f: value or "" for f, value in zip(COLUMNS, values, strict=True)}
         by_name.setdefault(name, []).append(by_digest[digest])
     usual = {field for labels in labelling.labels.values() for field in labels} & set(COUNTED)
     found: dict[str, list[str]] = {"incomplete": [], "other_labels": [], "changed": []}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from corpus.numerals import unpadded
@@ -14,7 +15,8 @@ Parts = tuple[str, ...]
 
 
 def archive_suffix(name: str) -> str:
-    return next((suffix for suffix in ARCHIVES if name.lower().endswith(suffix)), "")
+    name = name.lower()
+    return next(filter(name.endswith, ARCHIVES)) if name.endswith(ARCHIVES) else ""
 
 
 def spellings(name: str) -> list[str]:
@@ -35,23 +37,34 @@ class FileIndex:
 
     def __init__(self, digests: Mapping[str, str]) -> None:
         """`digests` has each file's name and a digest of its content."""
-        self._whole: dict[Parts, set[str]] = defaultdict(set)
-        self._tails: dict[Parts, set[str]] = defaultdict(set)
+        self._spelt: dict[str, set[str]] = defaultdict(set)
         for name in digests:
             for spelling in spellings(name):
-                bare = spelling.removesuffix(PurePosixPath(spelling).suffix)
-                for parts in (_parts(spelling), _parts(bare)):
-                    self._whole[parts].add(name)
-                    for skipped in range(1, len(parts)):
-                        self._tails[parts[skipped:]].add(name)
+                self._spelt[spelling].add(name)
+
+    @cached_property
+    def _loosely(self) -> tuple[dict[Parts, set[str]], dict[Parts, set[str]]]:
+        """Names by their whole paths, and by their ends. Most sheets never need these."""
+        whole: dict[Parts, set[str]] = defaultdict(set)
+        tails: dict[Parts, set[str]] = defaultdict(set)
+        for spelling, names in self._spelt.items():
+            bare = spelling.removesuffix(PurePosixPath(spelling).suffix)
+            for parts in (_parts(spelling), _parts(bare)):
+                whole[parts] |= names
+                for skipped in range(1, len(parts)):
+                    tails[parts[skipped:]] |= names
+        return whole, tails
 
     def find(self, path: str) -> tuple[list[str], int]:
         """The files that fit `path` best, and how many of its folders they lack."""
-        parts = _parts(path) if len(path) <= MAX_PATH else ()
-        if found := self._whole.get(parts) or self._tails.get(parts):
-            exact = {path} & found or {name for name in found if path in spellings(name)}
-            return sorted(exact or found), 0
+        if exact := self._spelt.get(path):
+            return sorted({path} & exact or exact), 0
+        if not self._spelt or len(path) > MAX_PATH:
+            return [], 0
+        (whole, tails), parts = self._loosely, _parts(path)
+        if found := whole.get(parts) or tails.get(parts):
+            return sorted(found), 0
         for skipped in range(1, len(parts)):
-            if found := self._whole.get(parts[skipped:]):
+            if found := whole.get(parts[skipped:]):
                 return sorted(found), skipped
         return [], 0

@@ -1,10 +1,7 @@
 """Cutting recordings by a sheet of time ranges, with one row a clip."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-
-from django.db import transaction
 
 from corpus.labels import times
 from corpus.labels.paths import FileIndex
@@ -12,8 +9,9 @@ from corpus.labels.sheet import FILE_COLUMN
 from corpus.labels.values import FIELDS, from_row
 from corpus.labels.vocabulary import relabel
 from corpus.models import Corpus, Recording, Segment
-from corpus.segments import Cut, check_motion, frames_of, set_segments
+from corpus.segments import Cut, check_count, check_motion, cut_all, frames_of
 from corpus.sheets import Row, read_sheet
+from corpus.turns import in_turns
 from labs.errors import InputError
 
 _EDGES = {
@@ -22,6 +20,7 @@ _EDGES = {
     "duration": ("duration", "length", "dur"),
 }
 _CLOCKS = ("mm:ss", "m:ss", "min:sec", "h:mm:ss", "hh:mm:ss", "hh:mm:ss.ms", "h:mm:ss.mmm")
+TURN = 2000  # clips made in one transaction
 _AGREEMENT = 0.05  # seconds by which two columns that say the same may differ
 
 
@@ -115,20 +114,34 @@ def _cut(row: Row, recording: Recording, marks: set[str]) -> Cut:
     return Cut(starts[0], ends[0], from_row(row))
 
 
-@transaction.atomic
-def apply_ranges(corpus: Corpus, ranges: Ranges, widen_consent: bool = False) -> None:
-    """The sheet's rows replace the clips of the recordings that it names."""
-    actors: dict[Segment, Mapping[str, str]] = {}
+def apply_ranges(
+    corpus: Corpus, ranges: Ranges, widen_consent: bool = False, keep: bool = True
+) -> None:
+    """The sheet's rows replace the clips of the recordings that it names.
+
+    Whatever can be refused is refused before anything changes. Without `keep`, that is all.
+    """
+    actors = {}
     for recording, cuts in ranges.cuts.items():
+        check_count(recording, cuts)
         names = {
             c.labels["actor"].casefold(): c.labels["actor"] for c in cuts if "actor" in c.labels
         }
         if len(names) > 1:
             both = " and ".join(list(names.values())[:2])
             raise InputError(f"{recording.source_name} has one actor, but the sheet names {both}")
-        clips = set_segments(
-            recording, [replace(c, labels={**c.labels, "actor": ""}) for c in cuts]
-        )
         if names:
-            actors[clips[0]] = {"actor": names.popitem()[1]}
-    relabel(corpus, actors, widen_consent)
+            actors[recording.pk] = {"actor": names.popitem()[1]}
+    wholes = Segment.objects.filter(recording__corpus=corpus, whole=True).only("recording")
+    moves = {
+        s: actors[s.recording_id] for s in (wholes if actors else ()) if s.recording_id in actors
+    }
+    relabel(corpus, moves, widen_consent, keep)
+    if keep:
+        size = TURN * len(ranges.cuts) // sum(map(len, ranges.cuts.values()))
+        for share in in_turns(list(ranges.cuts), max(size, 1)):
+            cut_all(corpus, {r: [_without_actor(cut) for cut in ranges.cuts[r]] for r in share})
+
+
+def _without_actor(cut: Cut) -> Cut:
+    return replace(cut, labels={**cut.labels, "actor": ""})

@@ -1,9 +1,11 @@
 """From labels as text to a corpus's actors and terms, on import and when corrected later."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from django.db import transaction
@@ -21,7 +23,7 @@ TERMS: dict[str, type[Emotion | Action | Scenario]] = {
     "scenario": Scenario,
 }
 _AT_ONCE = 5000  # ids in one query
-_COLUMNS = {
+COLUMNS = {
     "actor": "recording__actor__name",
     **{field: f"{field}__name" for field in TERMS},
     "take": "take",
@@ -64,23 +66,6 @@ def labels_of(segment: Segment) -> Labels:
     return {field: value for field, value in labels.items() if value}
 
 
-@dataclass(frozen=True)
-class Change:
-    """What happened to one clip: for each label that changed, its old and new text."""
-
-    file: str
-    labels: dict[str, tuple[str, str]]
-
-
-@dataclass
-class _Row:
-    pk: int
-    whole: bool
-    current: bool
-    before: Labels
-    after: Labels
-
-
 class WidensConsent(InputError):
     """Whoever shows it adds how to confirm."""
 
@@ -95,49 +80,6 @@ def check_consent(old: Actor, new: Actor) -> None:
             f"going from {was} to {will} would widen consent, so nothing was changed: "
             "if that is right, confirm it"
         )
-
-
-@transaction.atomic
-def relabel(
-    corpus: Corpus, changes: Mapping[Segment, Mapping[str, str]], widen_consent: bool = False
-) -> list[Change]:
-    """Set the given labels, an empty one to none, and list the clips that changed.
-
-    The actor belongs to the recording, so it changes for all its segments. A change to a whole
-    segment passes to those cut from it, except where they have a label of their own.
-    """
-    vocabulary = Vocabulary(corpus)
-    given = {segment.pk: _settings(raw) for segment, raw in changes.items()}
-    updates: dict[tuple[str, str], list[int]] = defaultdict(list)
-    moves: dict[tuple[str, str], list[int]] = defaultdict(list)
-    report, replaced = [], set()
-    for (recording, file), rows in _rows(corpus, {s.recording_id for s in changes}).items():
-        _apply(file, rows, given)
-        for row in rows:
-            differ = {
-                f: (row.before[f], row.after[f]) for f in FIELDS if row.before[f] != row.after[f]
-            }
-            for field, (old, new) in differ.items():
-                replaced.add((field, old))
-                if field != "actor":
-                    updates[field, new].append(row.pk)
-                elif row.whole:
-                    moves[old, new].append(recording)
-            if differ and row.current:
-                report.append(Change(file, differ))
-    for (old, new), ids in moves.items():
-        if not widen_consent:
-            check_consent(vocabulary.actor(old), vocabulary.actor(new))
-        for share in _shares(ids):
-            move(Recording.objects.filter(pk__in=share), vocabulary.actor(new))
-    if moves:
-        usage.refuse_mixed_actors(corpus)
-    for (field, new), ids in updates.items():
-        value = vocabulary.fields({field: new})[field]
-        for share in _shares(ids):
-            Segment.objects.filter(pk__in=share).update(**{field: value})
-    prune(corpus, replaced)
-    return report
 
 
 def move(recordings: QuerySet[Recording], actor: Actor) -> None:
@@ -160,28 +102,103 @@ def prune(corpus: Corpus, labels: Iterable[tuple[str, str]]) -> None:
                 row.delete()
 
 
-def _settings(raw: Mapping[str, str]) -> Labels:
-    labels = clean(raw)
-    return {field: labels.get(field, "") for field in FIELDS if field in raw}
+@dataclass(frozen=True)
+class Change:
+    """What happened to one clip: for each label that changed, its old and new text."""
+
+    file: str
+    labels: dict[str, tuple[str, str]]
 
 
-def _shares(ids: Iterable[int]) -> Iterable[list[int]]:
-    remaining = iter(ids)
-    return iter(lambda: list(islice(remaining, _AT_ONCE)), [])
+@dataclass
+class _Row:
+    pk: int
+    whole: bool
+    current: bool
+    before: Labels
+    after: Labels
 
 
-def _rows(corpus: Corpus, recordings: set[int]) -> dict[tuple[int, str], list[_Row]]:
-    """The segments of each recording, by its id and name."""
-    found = defaultdict(list)
-    columns = ("recording", "recording__source_name", "pk", "whole", "current", *_COLUMNS.values())
-    for share in _shares(sorted(recordings)):
-        segments = Segment.objects.filter(recording__in=share, recording__corpus=corpus)
-        for recording, file, pk, whole, current, *names in segments.order_by(
-            "recording", "start"
-        ).values_list(*columns):
-            labels = {field: name or "" for field, name in zip(_COLUMNS, names, strict=True)}
-            found[recording, file].append(_Row(pk, whole, current, labels, dict(labels)))
-    return found
+@dataclass
+class _Plan:
+    report: list[Change]
+    updates: dict[tuple[str, str], list[int]]  # segments, by a label and its new text
+    moves: dict[tuple[str, str], list[int]]  # recordings, by their old and new actor
+    replaced: set[tuple[str, str]]
+
+
+def relabel(
+    corpus: Corpus,
+    changes: Mapping[Segment, Mapping[str, str]],
+    widen_consent: bool = False,
+    keep: bool = True,
+) -> list[Change]:
+    """Set the given labels, an empty one to none, and list the clips that changed.
+
+    The actor belongs to the recording, so it changes for all its segments. A change to a whole
+    segment passes to those cut from it, except where they have a label of their own. Without
+    `keep`, the answer or the refusal is the same, but nothing changes.
+    """
+    settings = cache(_settings)
+    given = {segment.pk: settings(*raw.items()) for segment, raw in changes.items()}
+    recordings = sorted({segment.recording_id for segment in changes})
+    # Planned before the lock is taken, which on SQLite is the one that raters need too.
+    seen = _stored(corpus, recordings)
+    plan = _plan(seen, given)
+    if not (plan.moves or (keep and plan.updates)):
+        return plan.report
+    with transaction.atomic():
+        vocabulary = Vocabulary(corpus)
+        if keep and (now := _stored(corpus, recordings)) != seen:
+            plan = _plan(now, given)
+        _move(corpus, vocabulary, plan, widen_consent)
+        if keep:
+            _update(vocabulary, plan)
+            prune(corpus, plan.replaced)
+        transaction.set_rollback(not keep)
+    return plan.report
+
+
+def _settings(*raw: tuple[str, str]) -> Labels:
+    labels = clean(dict(raw))
+    return {field: labels.get(field, "") for field, _ in raw if field in FIELDS}
+
+
+def _shares(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[at : at + _AT_ONCE] for at in range(0, len(ids), _AT_ONCE))
+
+
+def _stored(corpus: Corpus, recordings: list[int]) -> list[tuple[Any, ...]]:
+    columns = ("recording", "recording__source_name", "pk", "whole", "current", *COLUMNS.values())
+    segments = Segment.objects.filter(recording__corpus=corpus).order_by("recording", "start", "pk")
+    return [
+        row
+        for share in _shares(recordings)
+        for row in segments.filter(recording__in=share).values_list(*columns)
+    ]
+
+
+def _plan(stored: list[tuple[Any, ...]], given: Mapping[int, Labels]) -> _Plan:
+    plan = _Plan([], defaultdict(list), defaultdict(list), set())
+    for (recording, file), segments in groupby(stored, itemgetter(0, 1)):
+        rows = []
+        for _, _, pk, whole, current, *names in segments:
+            labels = {field: name or "" for field, name in zip(COLUMNS, names, strict=True)}
+            rows.append(_Row(pk, whole, current, labels, dict(labels)))
+        _apply(file, rows, given)
+        for row in rows:
+            differ = {
+                f: (old, row.after[f]) for f, old in row.before.items() if old != row.after[f]
+            }
+            for field, (old, new) in differ.items():
+                plan.replaced.add((field, old))
+                if field != "actor":
+                    plan.updates[field, new].append(row.pk)
+                elif row.whole:
+                    plan.moves[old, new].append(recording)
+            if differ and row.current:
+                plan.report.append(Change(file, differ))
+    return plan
 
 
 def _apply(file: str, rows: list[_Row], given: Mapping[int, Labels]) -> None:
@@ -202,3 +219,20 @@ def _apply(file: str, rows: list[_Row], given: Mapping[int, Labels]) -> None:
         row.after |= given.get(row.pk, {})
         same = not actors or actors[0].casefold() == row.before["actor"].casefold()
         row.after["actor"] = row.before["actor"] if same else actors[0]
+
+
+def _move(corpus: Corpus, vocabulary: Vocabulary, plan: _Plan, widen_consent: bool) -> None:
+    for (old, new), ids in plan.moves.items():
+        if not widen_consent:
+            check_consent(vocabulary.actor(old), vocabulary.actor(new))
+        for share in _shares(ids):
+            move(Recording.objects.filter(pk__in=share), vocabulary.actor(new))
+    if plan.moves:
+        usage.refuse_mixed_actors(corpus)
+
+
+def _update(vocabulary: Vocabulary, plan: _Plan) -> None:
+    for (field, new), ids in plan.updates.items():
+        value = vocabulary.fields({field: new})[field]
+        for share in _shares(ids):
+            Segment.objects.filter(pk__in=share).update(**{field: value})

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from django.db import models, transaction
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from corpus.models.corpora import Action, Actor, Consent, Corpus, CorpusData, Emotion
-from corpus.models.recordings import Recording, Segment
+from corpus.models.recordings import Recording
 from labs import files, jobs
 from labs.models import Job, LabData
 
@@ -144,12 +144,3 @@ def _remove_files(instance: Music | ReferenceVideo, **_: Any) -> None:
     """A signal, since these rows also go by cascade, with their recording or corpus."""
     name = instance.file if isinstance(instance, Music) else instance.folder
     transaction.on_commit(lambda: files.remove(name))
-
-
-@receiver(post_save, sender=Segment)
-def _follow_segments(instance: Segment, created: bool, **_: Any) -> None:
-    """Each cutting of a recording saves its whole segment."""
-    if instance.whole and not created:
-        from corpus.studio.videos import follow_segments
-
-        transaction.on_commit(lambda: follow_segments(instance.recording_id))

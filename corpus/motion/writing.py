@@ -97,13 +97,14 @@ def write_bvh(motion: Motion) -> str:
     return _bvh(motion, _hierarchy(Joint.PELVIS, _rest(motion) * _CENTIMETRES, False), _channels)
 
 
-def write_rigid_bvh(motion: Motion, rest: Array) -> str:
+def write_rigid_bvh(motion: Motion, rest: Array | None = None) -> str:
     """As `write_bvh`, but only the root has position channels, as most readers need.
 
     `rest` is where the joints are in the rest pose, in metres. The file is exact for a motion whose
-    bones have those lengths, such as a retargeted one.
+    bones have those lengths, such as a retargeted one. By default, each bone has its usual length
+    in this motion.
     """
-    offsets = rest - rest[np.maximum(PARENTS, 0)]
+    offsets = _rest(motion) if rest is None else rest - rest[np.maximum(PARENTS, 0)]
     hierarchy = _hierarchy(Joint.PELVIS, offsets * _CENTIMETRES, True)
     return _bvh(motion, hierarchy, lambda part: _rigid_channels(part, offsets))
 

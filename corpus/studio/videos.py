@@ -127,8 +127,8 @@ def cut_again(video: ReferenceVideo) -> None:
     video.save(update_fields=["job"])
 
 
-def follow_segments(recording: int) -> None:
-    for video in ReferenceVideo.objects.filter(recording=recording):
+def follow_segments(recordings: list[int]) -> None:
+    for video in ReferenceVideo.objects.filter(recording__in=recordings):
         cut_again(video)
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F, Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -113,9 +112,7 @@ class Corrections(Resource):
         """Label its recordings anew. Labels that the sheet or pattern does not give stay."""
         corpus, given = self.get_object(), self.given(RelabellingSerializer)
         read = read_corrections(corpus, **label_source(given))
-        with transaction.atomic():
-            changes = relabel(corpus, read.labels, given["widen_consent"])
-            transaction.set_rollback(given["dry_run"])
+        changes = relabel(corpus, read.labels, given["widen_consent"], keep=not given["dry_run"])
         return Response(CorrectionsSerializer({**vars(read), "changes": changes}).data)
 
 

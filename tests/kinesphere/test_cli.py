@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ from django.core.management import call_command
 from django.db import OperationalError
 
 from analysis.features.sets import SETS
+from corpus.motion.reading import read_file
 from corpus.video import probe
 from kinesphere.cli import COMMANDS, main
 
@@ -45,6 +47,7 @@ def test_help_has_an_example(command, run, capsys):
         ("nonsense", "invalid choice"),
         ("convert gone.bvh -o a.csv", "gone.bvh: "),
         ("convert gone.bvh -o a.fbx", "must end in .csv or .bvh"),
+        ("convert gone.bvh -o a.csv --rigid", "is for a .bvh file"),
         ("render gone.bvh -o a.mp4 --size big", "not a size"),
         ("render gone.bvh -o a.mp4 --size 201x200", "even size"),
         ("render gone.bvh -o folder", "gone.bvh: "),
@@ -66,6 +69,13 @@ def test_convert_writes_the_canonical_body(run, walks):
     table = pd.read_csv("new/walk.csv")
     assert (status, len(table), table.columns[0]) == (0, json.loads(out)["frames"], "time")
     assert 1.2 < (table["head_y"] - table["left_ankle_y"]).median() < 1.8
+
+
+def test_a_rigid_bvh_has_positions_on_its_root_alone(run, walks):
+    assert run("convert", walks[0], "-o", "rigid.bvh", "--rigid")[0] == 0
+    assert Path("rigid.bvh").read_text().count("Xposition") == 1
+    moved = read_file(Path("rigid.bvh")).positions - read_file(walks[0]).positions
+    assert abs(moved).max() < 0.02
 
 
 def test_no_command_writes_over_its_input(run, walks):

@@ -64,8 +64,8 @@ def original(request: HttpRequest, pk: int) -> HttpResponseBase:
 
 
 @require_GET
-def written(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
-    from corpus.motion.writing import write_bvh, write_csv
+def written(request: HttpRequest, pk: int, suffix: str, rigid: bool = False) -> HttpResponse:
+    from corpus.motion.writing import write_bvh, write_csv, write_rigid_bvh
 
     segment = found(request, Segment, pk)
     check_motion(segment.recording)
@@ -74,9 +74,9 @@ def written(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
             f"a clip of over {MAX_WRITTEN:,} frames is too long to download: cut it, "
             "or use `kinesphere convert` on the original"
         )
-    write = write_csv if suffix == "csv" else write_bvh
+    write = write_csv if suffix == "csv" else write_rigid_bvh if rigid else write_bvh
     part = "canonical" if segment.whole else f"{segment.start}-{segment.stop}"
-    name = f"{PurePosixPath(segment.recording.source_name).stem}_{part}.{suffix}"
+    name = f"{PurePosixPath(segment.recording.source_name).stem}_{part}{'_rigid' * rigid}.{suffix}"
     response = attachment(name, write(segment.motion()))
     response["Content-Type"] = f"text/{'csv' if suffix == 'csv' else 'plain'}; charset=utf-8"
     return response
@@ -93,6 +93,7 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
 urls = [
     path("segments/<int:pk>/", clip_page, name="clip"),
     path("segments/<int:pk>/clip.bvh", written, {"suffix": "bvh"}, name="clip-bvh"),
+    path("segments/<int:pk>/rigid.bvh", written, {"suffix": "bvh", "rigid": True}, "rigid-bvh"),
     path("segments/<int:pk>/clip.csv", written, {"suffix": "csv"}, name="clip-csv"),
     path("recordings/<int:pk>/original", original, name="original"),
     path("recordings/<int:pk>/remove/", remove, name="remove-recording"),

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -102,9 +101,7 @@ def _relabel(corpus: Corpus, form: KeptSheetForm, widen: bool, keep: bool) -> di
     pattern = "" if form.cleaned_data["kept"] else form.cleaned_data["pattern"]
     name, data = ("", b"") if pattern else form.sheet_data()
     done = read_corrections(corpus, pattern, name, data)
-    with transaction.atomic():
-        changes = relabel(corpus, done.labels, widen)
-        transaction.set_rollback(not keep)
+    changes = relabel(corpus, done.labels, widen, keep)
     return {
         "summary": f"Clips with new labels: {len(changes):,}",
         "count": len(changes),
@@ -119,9 +116,7 @@ def _cut(corpus: Corpus, form: KeptSheetForm, widen: bool, keep: bool) -> dict[s
     ranges = read_ranges(corpus, data, name)
     wholes = Segment.objects.filter(recording__corpus=corpus, whole=True)
     cut_before = set(wholes.filter(current=False).values_list("recording", flat=True))
-    with transaction.atomic():
-        apply_ranges(corpus, ranges, widen)
-        transaction.set_rollback(not keep)
+    apply_ranges(corpus, ranges, widen, keep)
     clips = [(recording, cut) for recording, cuts in ranges.cuts.items() for cut in cuts]
     return {
         "summary": f"Recordings cut: {len(ranges.cuts):,}. Their clips: {len(clips):,}",

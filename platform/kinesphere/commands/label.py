@@ -1,6 +1,7 @@
 """Correct a corpus's labels, or cut its recordings by a sheet of time ranges."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,15 +50,19 @@ def run(options: Namespace) -> Outcome:
     corrections = read_corrections(corpus, **source) if given else None
     ranges = None if sheet is None else read_ranges(corpus, sheet, options.segments.name)
     outcome = Outcome({"missing": []})
+    # Ranges rest on the corrected labels, so the two together are kept or undone as one.
+    both = bool(corrections and ranges)
+    keep = both or not options.preview
     try:
-        with transaction.atomic():
+        with transaction.atomic() if both else nullcontext():
             if corrections:
-                changes = relabel(corpus, corrections.labels, options.widen_consent)
+                changes = relabel(corpus, corrections.labels, options.widen_consent, keep)
                 _report_labels(corrections, changes, outcome)
             if ranges:
-                apply_ranges(corpus, ranges, options.widen_consent)
+                apply_ranges(corpus, ranges, options.widen_consent, keep)
                 _report_ranges(ranges, outcome)
-            transaction.set_rollback(options.preview)
+            if both:
+                transaction.set_rollback(options.preview)
     except WidensConsent as error:
         raise InputError(f"{error}, with --widen-consent") from None
     if missing := outcome.data["missing"]:

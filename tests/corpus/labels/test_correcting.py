@@ -2,11 +2,13 @@ import json
 from uuid import uuid4
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils.timezone import now
 
 from corpus.labels.correcting import read_corrections
 from corpus.labels.renaming import rename
-from corpus.labels.vocabulary import WidensConsent, labels_of, relabel
+from corpus.labels.vocabulary import Vocabulary, WidensConsent, labels_of, relabel
 from corpus.models import Consent, Segment
 from corpus.segments import Cut, set_segments
 from kinesphere import cli, startup
@@ -35,6 +37,23 @@ def test_a_sheet_reaches_cut_clips_except_in_their_own_labels(corpus, whole):
     assert labels(recording, "action") == ["stroll", "stroll", "turn"]
     assert labels(recording, "actor")[0] == recording.actor.name
     assert relabel(corpus, done.labels) == []
+
+
+def test_a_preview_only_reads(corpus, whole):
+    with CaptureQueriesContext(connection) as queries:
+        (change,) = relabel(corpus, {whole: {"emotion": "Joy"}}, keep=False)
+    assert change.labels == {"emotion": ("anger", "joy")}
+    assert [query["sql"].split()[0] for query in queries] == ["SELECT"]
+
+
+def test_clips_that_are_cut_while_it_plans_get_the_new_label_too(corpus, whole, monkeypatch):
+    def lock_after_another_has_cut(corpus):
+        set_segments(whole.recording, [Cut(0, 1)])
+        return Vocabulary(corpus)
+
+    monkeypatch.setattr("corpus.labels.vocabulary.Vocabulary", lock_after_another_has_cut)
+    relabel(corpus, {whole: {"emotion": "joy"}})
+    assert labels(whole.recording, "emotion") == ["joy", "joy"]
 
 
 def test_the_recording_follows_only_when_all_its_clips_change(corpus, whole):

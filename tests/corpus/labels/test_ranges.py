@@ -43,6 +43,17 @@ def test_the_same_range_in_any_spelling(corpus, text):
     assert cut(corpus, text.encode()) == ([(150, 8325, "joy")], [])
 
 
+@pytest.mark.services
+def test_a_long_sheet_is_applied_in_turns_and_again_with_other_labels(corpus, monkeypatch):
+    monkeypatch.setattr("corpus.labels.ranges.TURN", 2)
+    sheet = "file,start,end,emotion\na,0,1,joy\nday 1/b,1,2,joy\nday 2/b,2,3,joy\na,{},4,{}"
+    joyful = [(0, 100, "joy"), (100, 200, "joy"), (200, 300, "joy")]
+    for start, emotion in ((3, "joy"), (3, "fear"), (2.5, "fear")):
+        clips, _ = cut(corpus, sheet.format(start, emotion).encode())
+        assert clips == [*joyful, (start * 100, 400, emotion)]
+    assert (Segment.objects.count(), Segment.objects.filter(current=True).count()) == (7, 4)
+
+
 def test_a_workbooks_time_cells(corpus):
     with xlsxwriter.Workbook(data := io.BytesIO()) as book:
         tab = book.add_worksheet()
