@@ -73,14 +73,13 @@ def new_import(request: HttpRequest) -> HttpResponse:
 def _ending(batch: Import) -> dict[str, Any]:
     """What became of the files, and what is left to do."""
     corpus, imported = batch.corpus, batch.files.filter(state=ImportFile.State.IMPORTED)
+    flagged = corpus.recordings.filter(flagged=True)
     skeletons = Skeleton.objects.filter(files__batch=batch).defer("question")
     return {
         "outcome": preview.outcome(batch),
         "skeletons": skeletons.annotate(size=Count("files")).order_by("pk"),
         "unrecorded": corpus.actors.filter(consent=Consent.UNRECORDED).count(),
-        "flagged": corpus.recordings.filter(
-            flagged=True, digest__in=imported.values("digest")
-        ).count(),
+        "flagged": imported.filter(digest__in=flagged.values("digest")).count(),
     }
 
 
