@@ -71,6 +71,14 @@ def test_filters_and_the_grid_agree(console, corpus, whole):
     assert (count(""), count("show=withdrawn")) == (4, 5)
 
 
+def test_next_and_previous_follow_the_list_across_recordings(console, corpus, whole):
+    set_segments(whole.recording, [Cut(0, 1), Cut(0, 2)])
+    listed = list(console.get(at("clips", corpus)).context["clips"])
+    pages = [console.get(at("clip", clip)).context for clip in listed]
+    assert [page["next"] for page in pages] == [*listed[1:], None]
+    assert [page["previous"] for page in pages] == [None, *listed[:-1]]
+
+
 def test_pages_take_no_more_queries_as_clips_grow(console, corpus, whole):
     def queries():
         with CaptureQueriesContext(connection) as captured:

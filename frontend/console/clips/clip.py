@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from django.contrib import messages
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -16,13 +16,25 @@ from corpus.removal import remove_recordings
 from corpus.segments import check_motion
 from corpus.storage import original_name
 from frontend.console.clips.forms import LabelForm
-from frontend.console.clips.selection import vocabulary_of
+from frontend.console.clips.selection import ORDER, vocabulary_of
 from frontend.delivery import send
 from frontend.downloads import attachment
 from frontend.lookup import found
 from labs.errors import InputError
 
 MAX_WRITTEN = 150_000  # frames: ten minutes at 240 Hz, and some 150 MB of text
+
+
+def _beyond(segment: Segment, side: str) -> QuerySet[Segment]:
+    """The clips before (`lt`) or after (`gt`) this one in the corpus's list."""
+    recording = segment.recording
+    place = (recording.source_name, recording.pk, segment.start, segment.stop)
+    beyond, level = Q(), Q()
+    for column, value in zip(ORDER, place, strict=True):
+        beyond |= level & Q(**{f"{column}__{side}": value})
+        level &= Q(**{column: value})
+    clips = Segment.objects.clips(recording.corpus_id, videos=True)
+    return clips.filter(beyond).order_by(*ORDER)
 
 
 def clip_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -35,8 +47,6 @@ def clip_page(request: HttpRequest, pk: int) -> HttpResponse:
             relabel(corpus, {segment: labels}, form.cleaned_data["widen_consent"])
             messages.success(request, "The labels are saved.")
             return redirect("clip", pk)
-    siblings = recording.segments.filter(current=True).order_by("start", "stop")
-    start, stop = segment.start, segment.stop
     source = ImportFile.objects.filter(batch__corpus=corpus, digest=recording.digest)
     context = {
         "corpus": corpus,
@@ -46,9 +56,9 @@ def clip_page(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "vocabulary": vocabulary_of(corpus),
         "notes": sorted(recording.notes, key=lambda note: note.get("level") != "warning"),
-        "siblings": siblings.count(),
-        "previous": siblings.filter(Q(start__lt=start) | Q(start=start, stop__lt=stop)).last(),
-        "next": siblings.filter(Q(start__gt=start) | Q(start=start, stop__gt=stop)).first(),
+        "siblings": recording.segments.filter(current=True).count(),
+        "previous": _beyond(segment, "lt").last(),
+        "next": _beyond(segment, "gt").first(),
         "skeleton": source.exclude(skeleton=None).values_list("skeleton", flat=True).first(),
     }
     return render(request, "console/clips/clip.html", context)

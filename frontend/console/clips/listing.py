@@ -16,7 +16,7 @@ from corpus.labels.vocabulary import relabel
 from corpus.models import Corpus, Recording, Segment
 from corpus.removal import remove_recordings
 from frontend.console.clips.forms import LabelForm
-from frontend.console.clips.selection import FilterForm
+from frontend.console.clips.selection import ORDER, FilterForm
 from frontend.console.jobs import jobs_of
 from frontend.forms import explaining
 from frontend.lookup import found
@@ -24,7 +24,6 @@ from labs.errors import InputError
 from labs.models import Job
 
 PAGE_SIZE = 50
-_ORDER = ("recording__source_name", "recording", "start", "stop")
 
 
 class CutForm(forms.Form):
@@ -95,7 +94,7 @@ def clip_list(request: HttpRequest, pk: int) -> HttpResponse:
             gone = not FilterForm(corpus, request.GET).is_valid()
             return redirect(request.path if gone else request.get_full_path())
     # Only ids are sorted; the page's few rows are then fetched whole.
-    ids = clips.order_by(*_ORDER).values_list("pk", flat=True)
+    ids = clips.order_by(*ORDER).values_list("pk", flat=True)
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     latest = jobs_of(request).filter(kind__in=["cut", "remap"], params__corpus=pk).first()
     context = {
@@ -103,7 +102,7 @@ def clip_list(request: HttpRequest, pk: int) -> HttpResponse:
         "filters": filters,
         "vocabulary": filters.vocabulary,
         "page": page,
-        "clips": Segment.objects.filter(pk__in=list(page)).with_labels().order_by(*_ORDER),
+        "clips": Segment.objects.filter(pk__in=list(page)).with_labels().order_by(*ORDER),
         "deeds": deeds,
         "deed": deed,
         "ticked": _ticked(request),

@@ -11,6 +11,7 @@ from corpus.models import Consent, Corpus, Segment
 from frontend.middleware import MAX_ID
 
 NONE = "none"
+ORDER = ("recording__source_name", "recording", "start", "stop")
 LABELS = {
     "actor": "recording__actor",
     "emotion": "emotion",
