@@ -1,7 +1,8 @@
 """Deleting a study or a corpus, with everything that rests on it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -11,18 +12,22 @@ from django.utils import timezone
 from analysis.models import Release, Run
 from analysis.models.classifiers import Classifier, Labelling
 from analysis.models.sequences import Master
-from analysis.vectors import FEATURES
 from corpus import removal
-from corpus.models import Corpus, ImportFile, Segment
+from corpus.models import Corpus, ImportFile, Recording, Segment
 from corpus.models.studio import ReferenceVideo
+from corpus.turns import in_turns
 from labs.access import labs_of
 from labs.errors import InputError
+from labs.jobs import enqueue
 from labs.models import Job, Role, User
 from labs.purging import purge
+from labs.working import Work
 from studies.models import Item, Participant, Payout, Pool, Stimulus, Study, Trial
 from studies.running import payment, places
 
 STILL_RATING = timedelta(minutes=30)  # since a participant's last sign of life
+# Trials, stimuli, recordings and listed files: in a request, and in one transaction of a job.
+AT_ONCE, TURN = 10_000, 2000
 
 
 @dataclass(frozen=True)
@@ -140,55 +145,122 @@ def losses(thing: Study | Corpus, user: User) -> Losses:
 
 
 @transaction.atomic
-def delete(thing: Study | Corpus, user: User, name: str, with_releases: bool = False) -> None:
-    """`name` is what the user has typed. The caller has checked that they may see `thing`."""
+def delete(thing: Study | Corpus, user: User, name: str, with_releases: bool = False) -> Job | None:
+    """`name` is what the user has typed. The caller has checked that they may see `thing`.
+
+    Its releases and reports go at once. If it is large, the job that this returns does the rest.
+    """
     if name.split() != str(thing).split():
         raise InputError(f"Type the name exactly to delete it: {thing}")
     studies, corpus = _studies(thing), _corpus(thing)
-    # Nobody may arrive, and no job begin, between the check and the deletion.
-    list(studies.select_for_update(no_key=True).values("pk"))
-    for pool in Pool.objects.filter(study__in=studies):
-        places.lock_whole(pool)
-    jobs = list(_jobs(thing).select_for_update().values_list("chain", "params__folder"))
+    _shut(thing)
     if found := _obstacles(thing, user):
         raise InputError(" ".join(found))
     releases = Release.objects.filter(study__in=studies)
     if releases.exists() and not with_releases:
         raise InputError("It has published releases, which others may cite. Confirm that they go.")
-    folders = [run.file_name() for run in _runs(thing).only("lab", "folder")]
-    folders += releases.values_list("folder", flat=True)
-    folders += [upload for _, upload in jobs if upload]
-    removal.remove_afterwards(corpus.lab_id, [("", folders)])
-    _drop_videos(corpus, _stimuli(thing))
+    _drop_results(thing)
+    _drop_jobs(corpus.lab_id, _jobs(thing))
+    if sum(rows.count() for rows in _bulk(thing)) <= AT_ONCE:
+        _drop_rest(thing)
+        return None
+    studies.filter(state=Study.State.PAUSED).update(state=Study.State.CLOSED)
+    kind = str(thing._meta.model_name)
+    return enqueue(corpus.lab, "delete", f"Delete {thing}", **{kind: thing.pk})
+
+
+def _bulk(thing: Study | Corpus) -> list[QuerySet[Any]]:
+    """What there can be very many of, in an order in which they can go."""
+    trials = Trial.objects.filter(participant__study__in=_studies(thing))
+    if isinstance(thing, Study):
+        return [trials]
+    listed = ImportFile.objects.filter(batch__corpus=thing)
+    return [trials, thing.stimuli.all(), listed, thing.recordings.all()]
+
+
+def delete_job(work: Work, study: int | None = None, corpus: int | None = None) -> None:
+    """In turns, so that other studies' raters never wait long for the database."""
+    rows = Study.objects.filter(pk=study) if study else Corpus.objects.filter(pk=corpus or 0)
+    if (thing := rows.first()) is None:
+        return
+    bulk = [(rows.model, list(rows.values_list("pk", flat=True))) for rows in _bulk(thing)]
+    done, total = 0, sum(len(ids) for _, ids in bulk)
+    for model, ids in bulk:
+        for share in in_turns(sorted(ids), TURN):
+            work.progress(done := done + len(share), total)
+            with transaction.atomic():
+                _refuse_if_used(thing, work.job.created_at)
+                _drop(_corpus(thing), model._base_manager.filter(pk__in=share))
+    with transaction.atomic():
+        _shut(thing)
+        _refuse_if_used(thing, work.job.created_at)
+        _drop_results(thing)
+        _drop_jobs(work.job.lab_id, _jobs(thing).exclude(chain=work.job.chain))
+        _drop_rest(thing)
+
+
+def _shut(thing: Study | Corpus) -> None:
+    """Nobody may arrive, and no job begin, between a check and the deletion."""
+    list(_studies(thing).select_for_update(no_key=True).values("pk"))
+    for pool in Pool.objects.filter(study__in=_studies(thing)):
+        places.lock_whole(pool)
+    list(_jobs(thing).select_for_update().values("pk"))
+
+
+def _refuse_if_used(thing: Study | Corpus, since: datetime) -> None:
+    """Nobody has confirmed that what came later may go."""
+    studies = _studies(thing)
+    later: list[QuerySet[Any]] = [
+        studies.filter(state=Study.State.RUNNING),
+        Participant.objects.filter(study__in=studies, consented_at__gt=since),
+        Release.objects.filter(study__in=studies),
+    ]
     if isinstance(thing, Corpus):
-        _drop_sources(thing)
-        purge(Corpus.objects.filter(pk=thing.pk))
-    else:
+        later += [thing.imports.filter(created_at__gt=since), studies.filter(created_at__gt=since)]
+    if any(rows.exists() for rows in later):
+        raise InputError("It has been used since its deletion was confirmed. Delete it anew.")
+
+
+def _drop_results(thing: Study | Corpus) -> None:
+    releases = Release.objects.filter(study__in=_studies(thing))
+    folders = [run.file_name() for run in _runs(thing).only("lab", "folder")]
+    _drop_folders(_corpus(thing).lab_id, [*folders, *releases.values_list("folder", flat=True)])
+    purge(releases)
+    purge(_runs(thing))
+
+
+def _drop_jobs(lab: int, jobs: QuerySet[Job]) -> None:
+    found = list(jobs.values_list("chain", "params__folder"))
+    _drop_folders(lab, [upload for _, upload in found if upload])
+    purge(Job.objects.filter(chain__in={chain for chain, _ in found}))
+
+
+def _drop_folders(lab: int, names: Iterable[str]) -> None:
+    removal.remove_afterwards(lab, (("", [name]) for name in names))
+
+
+def _drop_rest(thing: Study | Corpus) -> None:
+    if isinstance(thing, Study):
         catch = list(_stimuli(thing).values_list("pk", flat=True))
-        purge(studies)
-        purge(Stimulus.objects.filter(pk__in=catch))
-    purge(Job.objects.filter(chain__in={chain for chain, _ in jobs}))
+        purge(_studies(thing))
+        _drop(thing.corpus, Stimulus.objects.filter(pk__in=catch))
+        return
+    for rows in _bulk(thing):
+        _drop(thing, rows)
+    music = thing.music.values_list("file", flat=True)
+    _drop_folders(thing.lab_id, [*music, *thing.video_uploads.values_list("folder", flat=True)])
+    purge(Corpus.objects.filter(pk=thing.pk))
 
 
-def _drop_videos(corpus: Corpus, stimuli: QuerySet[Stimulus]) -> None:
-    """With the features that `analysis.tables.shown_features` keeps of each."""
-    removal.drop_videos(corpus, stimuli)
-    versions, folder = range(1, FEATURES.version + 1), f"labs/{corpus.lab_id}/shown"
-    keys = set(stimuli.values_list("key", flat=True))
-    shown = ((key, [f"{folder}/{key}-{version}.npy" for version in versions]) for key in keys)
-    removal.remove_afterwards(corpus.lab_id, shown)
-
-
-def _drop_sources(corpus: Corpus) -> None:
+def _drop(corpus: Corpus, rows: QuerySet[Any]) -> None:
+    """Rows of one of the kinds in `_bulk`, with their files."""
     digests = ("digest", "companion_digest")
-    stored = [
-        *corpus.recordings.values_list(*digests, "motion_digest"),
-        *ImportFile.objects.filter(batch__corpus=corpus).values_list(*digests),
-    ]
-    removal.drop_stored(corpus.lab_id, stored)
-    own = [
-        *ReferenceVideo.objects.filter(recording__corpus=corpus).values_list("folder", flat=True),
-        *corpus.music.values_list("file", flat=True),
-        *corpus.video_uploads.values_list("folder", flat=True),
-    ]
-    removal.remove_afterwards(corpus.lab_id, [("", own)])
+    if rows.model is Stimulus:
+        removal.drop_videos(corpus, rows)
+    elif rows.model is ImportFile:
+        removal.drop_stored(corpus.lab_id, list(rows.values_list(*digests)))
+    elif rows.model is Recording:
+        removal.drop_stored(corpus.lab_id, list(rows.values_list(*digests, "motion_digest")))
+        videos = ReferenceVideo.objects.filter(recording__in=rows)
+        _drop_folders(corpus.lab_id, videos.values_list("folder", flat=True))
+    purge(rows)

@@ -18,7 +18,7 @@ from corpus.storage import motion_name, original_name
 from corpus.turns import PAUSE_SECONDS, give_way, in_turns
 from labs import files
 from labs.errors import InputError
-from labs.models import Lab, Leftover
+from labs.models import Job, Lab, Leftover
 from labs.purging import purge
 
 TURN = 2000  # recordings removed in one transaction
@@ -136,14 +136,16 @@ def _clear_on_commit() -> None:
 def clear_leftovers(seconds: float = 2) -> bool:
     """Stop after about `seconds`, and say whether all is done. Several processes may call it."""
     began = rested = time.monotonic()
-    while first := Leftover.objects.order_by("pk").values_list("pk", "lab").first():
+    # Each share searches its lab's rows, which is quicker once a large deletion is over.
+    deleting = Job.objects.filter(kind="delete", state=Job.State.RUNNING).values("lab")
+    due = Leftover.objects.exclude(lab__in=deleting).order_by("pk")
+    while first := due.values_list("pk", "lab").first():
         with transaction.atomic():
             # As an import does, which must not count on an original that is about to go.
             Lab.objects.select_for_update(no_key=True).get(pk=first[1])
             for leftover in Leftover.objects.filter(pk=first[0]):
                 kept = _still_used(first[1], [digest for digest, _ in leftover.files if digest])
-                for name in (n for d, names in leftover.files if d not in kept for n in names):
-                    files.remove(name)
+                files.remove(*(n for d, names in leftover.files if d not in kept for n in names))
                 leftover.delete()
         if time.monotonic() > began + seconds:
             break

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from analysis import deleting
 from corpus.models import Corpus
 from frontend.api.fields import Given, Shown, texts
+from frontend.api.jobs import JobSerializer, started
 from frontend.api.resources import Resource, route
 from frontend.lookup import user_of
 from studies.models import Study
@@ -37,11 +38,11 @@ class StudyDeletion(Resource):
         """What would go with it. Nothing is changed."""
         return Response(LossesSerializer(deleting.losses(self.get_object(), user_of(request))).data)
 
-    @extend_schema(request=DeletionSerializer, responses={204: None})
+    @extend_schema(request=DeletionSerializer, responses={202: JobSerializer, 204: None})
     def confirm(self, request: Request, pk: int) -> Response:
-        """Delete it for good, with everything that rests on it."""
-        deleting.delete(self.get_object(), user_of(request), **self.given(DeletionSerializer))
-        return Response(status=204)
+        """Delete it for good, with everything that rests on it. A large one takes a job."""
+        job = deleting.delete(self.get_object(), user_of(request), **self.given(DeletionSerializer))
+        return started(request, job) if job else Response(status=204)
 
 
 class CorpusDeletion(StudyDeletion):

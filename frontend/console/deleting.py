@@ -30,11 +30,12 @@ def _delete(request: HttpRequest, thing: Study | Corpus, listing: str) -> HttpRe
         del form.fields["with_releases"]
     if form.is_valid():
         with explaining(form):
-            deleting.delete(thing, user, **form.cleaned_data)
+            job = deleting.delete(thing, user, **form.cleaned_data)
             gone = "; ".join(f"{name}: {count:,}" for name, count in losses.counts.items())
             trail.say(f"Deleted {kind} “{thing}”" + (gone and f" ({gone})"))
-            messages.success(request, f"The {kind} “{thing}” is deleted.")
-            return redirect(listing)
+            state = "being deleted, which takes a while" if job else "deleted"
+            messages.success(request, f"The {kind} “{thing}” is {state}.")
+            return redirect("jobs" if job else listing)
     context = {"thing": thing, "kind": kind, "losses": losses, "form": form}
     return render(request, "console/delete.html", context)
 

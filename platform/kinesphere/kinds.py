@@ -24,6 +24,7 @@ HANDLERS = {
     "labelling": "analysis.classifying.labelling.labelling_job",
     "sequences": "analysis.continuous.finding.search_job",
     "align": "analysis.continuous.phases.align_job",
+    "delete": "analysis.deleting.delete_job",
     "release": "analysis.releases.publishing.release_job",
 }
 

@@ -163,3 +163,25 @@ def test_what_takes_long_to_remove_is_left_to_the_sweep(transactional_db, cast, 
     monkeypatch.undo()
     Sweep().turn()
     assert not any(map(files.exists, names))
+
+
+def test_a_large_one_goes_in_a_job_unless_it_is_used_again(
+    console, cast, study, settings, monkeypatch, committing
+):
+    monkeypatch.setattr(deleting, "AT_ONCE", 10)
+    monkeypatch.setattr(deleting, "TURN", 5)
+    factories.fill(study.pools.get())
+    designing.set_state(study, Study.State.PAUSED)
+    assert console.post(f"/studies/{study.pk}/delete/", {"name": "Our study"}).url == "/jobs/"
+    designing.set_state(study, Study.State.RUNNING)
+    factories.run_jobs(may_fail=True)
+    assert "has been used since" in Job.objects.get(kind="delete").error
+    assert Trial.objects.count() == 16
+
+    designing.set_state(study, Study.State.CLOSED)
+    address = f"/api/v1/corpora/{study.corpus_id}/delete/"
+    assert console.post(address, {"name": "Takes"}, "application/json").status_code == 202
+    assert cast.lab.events.first().text == "Deleted corpus “Takes”"
+    with committing():
+        factories.run_jobs()
+    assert everything(settings) == ({"labs.Job": 1}, set())

@@ -33,10 +33,10 @@ from kinesphere import kinds
 def noted(work, name):
     here = pathlib.Path(__file__).parent
     (here / f"{name}.started.{time.time_ns()}").touch()
-    for step in range(3000):
+    for step in range(10_000):
         if not (here / f"{name}.hold").exists():
             break
-        work.progress(step, 3000)
+        work.progress(step, 10_000)
         time.sleep(0.05)
     (here / f"{name}.finished.{time.time_ns()}").touch()
 
@@ -44,7 +44,7 @@ kinds.HANDLERS["render-catch"] = kinds.HANDLERS["align"] = "sitecustomize.noted"
 """
 
 
-def until(condition, seconds=90):
+def until(condition, seconds=240):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline

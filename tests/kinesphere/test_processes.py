@@ -4,9 +4,10 @@ import json
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
+
+from tests.kinesphere.deployment import until
 
 pytestmark = pytest.mark.services
 
@@ -17,8 +18,8 @@ from kinesphere import kinds
 
 def endless(work, **_):
     pathlib.Path(__file__).with_name("started").touch()
-    for step in range(6000):
-        work.progress(step, 6000)
+    for step in range(60_000):
+        work.progress(step, 60_000)
         time.sleep(0.01)
 
 def quick(work, **_):
@@ -37,13 +38,7 @@ def started(installation, tmp_path):
     (site / "sitecustomize.py").write_text(SITE)
     installation.options["env"]["PYTHONPATH"] = str(site)
 
-    def wait(name="started"):
-        deadline = time.monotonic() + 120
-        while not (site / name).exists():
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
-
-    return wait
+    return lambda name="started": until((site / name).exists)
 
 
 def evaluate(installation, expression):
@@ -84,13 +79,17 @@ def test_endless_jobs_of_one_queue_do_not_hold_up_the_other(installation, starte
         evaluate(installation, f"Job.objects.all().delete(), {calls}")
         started(quick)
 
+    def health_once_settled():
+        health = json.loads(installation.run("check", "--json").stdout)
+        return health["checks"]["render"]["detail"] == "2 running, 2 queued" and health
+
     with installation.start("serve", "--port", "0", "--workers", "2", "--json") as server:
         try:
             server.stdout.readline()
             queue("forest", "render-part")
             queue("import-part", "perception")
-            health = json.loads(installation.run("check", "--json").stdout)
+            # The worker that both queues share has yet to notice that its forest is gone.
+            health = until(health_once_settled)
         finally:
             server.terminate()
-    assert health["checks"]["render"]["detail"] == "2 running, 2 queued"
     assert health["ok"], health

@@ -7,6 +7,7 @@ import time
 from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 import redis
@@ -74,17 +75,19 @@ def silent(work):
 
 
 def steady(work):
-    due_at = row(work.job).due_at
-    for step in range(30):
-        work.progress(step, 30)
-        time.sleep(0.01)
+    """Lasts for a whole beat after its progress has changed."""
+    due_at, beats = row(work.job).due_at, threading.Semaphore(0)
+    work.progress(1, 2)
+    held = jobs.held
+    with patch.object(jobs, "held", lambda job: beats.release() or held(job)):
+        assert all(beats.acquire(timeout=120) for _ in range(2))
     calls.append(row(work.job).due_at == due_at)
 
 
 def endless(work):
     jobs.cancel(work.job.chain)
-    for step in range(1000):
-        work.progress(step, 1000)
+    for step in range(10_000):
+        work.progress(step, 10_000)
         time.sleep(0.01)
 
 
@@ -184,11 +187,12 @@ def test_a_cancelled_batch_drops_its_parts_and_can_be_resumed(lab):
     assert (row(job).state, calls) == ("done", [1, 2, 3, {"corpus": 7}])
 
 
-def test_a_running_job_stops_when_cancelled(transactional_db, lab):
+def test_a_running_job_stops_when_cancelled(transactional_db, lab, monkeypatch):
+    monkeypatch.setattr(working, "HEARTBEAT_SECONDS", 0.01)
     job = jobs.enqueue(lab, "endless", "A job")
     run_next()
     assert row(job).state == "cancelled"
-    assert row(job).done < 1000
+    assert row(job).done < 10_000
 
 
 def test_racing_workers_run_each_part_once_and_follow_up_once(transactional_db, lab):
@@ -253,7 +257,8 @@ def test_a_living_worker_keeps_a_job_whose_lease_it_cannot_renew(lab):
 
 def test_a_short_job_writes_no_heartbeat(transactional_db, lab, monkeypatch):
     monkeypatch.setattr(working, "HEARTBEAT_SECONDS", 0.01)
-    monkeypatch.setattr(working, "PROGRESS_SECONDS", 7)
+    monkeypatch.setattr(working, "PROGRESS_SECONDS", 3600)
+    monkeypatch.setattr(jobs, "LEASE", timedelta(hours=1))
     jobs.enqueue(lab, "steady", "A job")
     run_jobs()
     monkeypatch.setattr(working, "PROGRESS_SECONDS", 0)

@@ -1,5 +1,6 @@
 """Secrets, cookies, passwords, mail, and what every request passes through."""
 
+import os
 import secrets
 import tempfile
 from contextlib import suppress
@@ -14,6 +15,7 @@ def _stored_secret() -> str:
         # Linking fails where a process that started together with this one was first.
         with tempfile.NamedTemporaryFile("w", dir=HOME) as draft, suppress(FileExistsError):
             print(secrets.token_urlsafe(50), file=draft, flush=True)
+            os.fsync(draft.fileno())
             file.hardlink_to(draft.name)
     return file.read_text().strip()
 

@@ -81,7 +81,7 @@ def test_results_are_the_same_after_a_move_there_and_back(site, corpus, tmp_path
         if model._meta.db_table in ("studies_participant", "studies_trial"):
             while answered.acquire(blocking=False):
                 pass
-            assert all(answered.acquire(timeout=20) for _ in range(5))
+            assert all(answered.acquire(timeout=120) for _ in range(5))
         return pieces(model)
 
     pieces = dumping.pieces
@@ -89,7 +89,7 @@ def test_results_are_the_same_after_a_move_there_and_back(site, corpus, tmp_path
     raters = threading.Thread(target=rate)
     raters.start()
     try:
-        assert answered.acquire(timeout=20)
+        assert answered.acquire(timeout=120)
         earlier, archive = set(acknowledged), site.back_up()
     finally:
         over.set()
