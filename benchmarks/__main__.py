@@ -21,6 +21,7 @@ MODULES = {
     "crowd": "crowd",
     "faults": "faults",
     "backups": "backups",
+    "interfaces": "interfaces",
 }
 
 

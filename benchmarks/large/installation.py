@@ -5,13 +5,14 @@ from typing import Any
 
 from benchmarks.large.clips import made_up_corpus
 from benchmarks.large.ratings import filled_study
-from labs.models import Lab, Role, Token, User
+from labs.accounts import pick_lab
+from labs.models import Role, Token, User
 from labs.tokens import create_token
 
 
 def fill(clips: int, stimuli: int, ratings: int) -> dict[str, Any]:
     """Gives the owner's ways in, and the ids."""
-    lab, password = Lab.objects.create(name="Made-up lab"), secrets.token_urlsafe()
+    lab, password = pick_lab(None), secrets.token_urlsafe()
     owner = User(email="owner@example.org")
     owner.set_password(password)
     owner.save()

@@ -104,6 +104,7 @@ def filled_study(corpus: Corpus, stimuli: int, ratings: int) -> Study:
             study=study, pool=pool, state="finished", recruiter="open", withdraw_by=now.date()
         ),
         token=[each[:32] for each in digests(raters, f"raters of {study.pk}")],
+        worker=[f"worker-{at}" for at in range(raters)],
         consented_at=[stamp(end - timedelta(minutes=20)) for end in ends],
         demographics=[json.dumps(cleaned(asked, at_random(asked, draw))) for _ in ends],
         exclusion=["Failed a check" * (at >= included) for at in range(raters)],
