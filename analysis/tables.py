@@ -113,6 +113,9 @@ def shown_features(stimuli: list[int], progress: Callable[[int, int], None]) -> 
             if (kept := files.path(name)).exists():
                 rows[pk] = np.load(kept)
             elif motions := shown_motions(stimulus):
-                rows[pk] = pd.DataFrame(map(FEATURES.compute, motions)).mean().to_numpy()
-                np.save(draft_of(name), rows[pk])
-    return pd.DataFrame(list(rows.values()), list(rows), list(FEATURES.names)) if rows else None
+                each = np.ma.masked_invalid([FEATURES.compute(motion) for motion in motions])
+                rows[pk] = each.mean(axis=0).filled(np.nan)
+                # Clips of the same content share a file.
+                if not (draft := draft_of(name)).exists():
+                    np.save(draft, rows[pk])
+    return pd.DataFrame(np.array([*rows.values()]), [*rows], [*FEATURES.names]) if rows else None

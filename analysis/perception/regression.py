@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import block_diag
+from scipy.special import softmax
 
 from analysis.perception.intervals import Clusters, Estimates, Floats, codes_of, sums
 
 ROWS_A_PREDICTOR = 3  # in the rarest class
 MOST_REFITTED = 40  # clusters; with more, none has the leverage to matter
 SEPARATED = 8  # log odds for one standard deviation of a predictor
+AT_ONCE = 2000  # ratings
 
 
 class Unanswerable(Exception):
@@ -24,6 +27,19 @@ class Regression:
     slopes: Estimates  # (classes, predictors), in log odds for a point on the scale
     rows: int
     constant: list[str]  # predictors that were left out
+
+
+def _information(design: Floats, flat: Floats) -> Floats:
+    """The Hessian's negative. statsmodels' own takes a pass for each pair of classes."""
+    width = design.shape[1]
+    odds = design @ flat.reshape(width, -1, order="F")
+    shares = softmax(np.column_stack([np.zeros(len(odds)), odds]), axis=1)[:, 1:]
+    total = np.zeros((len(flat), len(flat)))
+    for at in range(0, len(design), AT_ONCE):
+        rows = design[at : at + AT_ONCE]
+        weighted = (shares[at : at + AT_ONCE, :, None] * rows[:, None]).reshape(len(rows), -1)
+        total += block_diag(*(weighted.T @ rows).reshape(-1, width, width)) - weighted.T @ weighted
+    return total
 
 
 def multinomial(
@@ -48,7 +64,8 @@ def multinomial(
     design = np.column_stack([np.ones(len(table)), (table - table.mean()).div(spread).fillna(0)])
     if np.linalg.matrix_rank(design) < design.shape[1]:
         raise Unanswerable("Some scales only repeat others, so their effects cannot be told apart.")
-    model = MNLogit(truth, design)
+    model = MNLogit(truth, design, check_rank=False)
+    model.hessian = lambda flat: -_information(design, flat)
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         try:
@@ -62,7 +79,7 @@ def multinomial(
             "their odds have no finite estimate."
         )
     flat = fit.params.ravel(order="F")
-    scores, information = model.score_obs(flat), -model.hessian(flat)
+    scores, information = model.score_obs(flat), _information(design, flat)
     variances, freedoms = [], []
 
     def slopes(values: Floats) -> Floats:
@@ -75,10 +92,9 @@ def multinomial(
             shifts = pulls @ np.linalg.inv(information) * np.sqrt(count / (count - 1))
         else:
             # A jackknife, with one Newton step for each cluster that is left out.
-            own = [
-                MNLogit(truth[way == c], design[way == c], check_rank=False) for c in range(count)
-            ]
-            rest = np.array([information + each.hessian(flat) for each in own])
+            rest = information - np.array(
+                [_information(design[way == c], flat) for c in range(count)]
+            )
             if np.linalg.eigvalsh(rest).min() < 1e-6:
                 raise Unanswerable("An emotion rests on a single actor, clip or rater.")
             shifts = np.linalg.solve(rest, pulls[..., None])[..., 0] * np.sqrt((count - 1) / count)
