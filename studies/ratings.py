@@ -6,13 +6,13 @@ from django.db.models.expressions import RawSQL
 from corpus.models import Consent
 from studies.models import Participant, Role, Stimulus, Study, Trial
 
-_COMPLETE = Q(
+COMPLETE = Q(
     participant__state=Participant.State.FINISHED,
     role=Role.RATING,
     spare=False,
     rated_at__isnull=False,
 )
-VALID = _COMPLETE & Q(participant__exclusion="")
+VALID = COMPLETE & Q(participant__exclusion="")
 # Django would read it from the trial. Only with this does a range, or an order, use the
 # participants' index, in place of reading them all.
 RATER = RawSQL("studies_participant.id", (), IntegerField())
@@ -20,7 +20,7 @@ RATER = RawSQL("studies_participant.id", (), IntegerField())
 
 def valid_ratings(with_excluded: bool = False) -> QuerySet[Trial]:
     """Of the clips under study, by participants who finished, and so met every check."""
-    return Trial.objects.filter(_COMPLETE if with_excluded else VALID)
+    return Trial.objects.filter(COMPLETE if with_excluded else VALID)
 
 
 def answered(study: Study | int) -> QuerySet[Trial]:

@@ -87,7 +87,7 @@ class Participants(Tabled):
 
     @extend_schema(request=None)
     def reinstate(self, request: Request, pk: int) -> Response:
-        """Count their ratings again."""
+        """Count their ratings again. Clips that others have rated since end above the target."""
         quality.reinstate(self.get_object(), user_of(request).email)
         return self.shown(pk)
 

@@ -6,10 +6,9 @@ from statistics import median
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Count, F
+from django.db.models import Count, F, QuerySet, Sum
 
-from studies.models import Participant, Pool, Tally, Trial
-from studies.ratings import valid_ratings
+from studies.models import Participant, Pool, Role, Tally, Trial
 
 LATEST = 5000  # about how many trials are timed, so that a large study costs no more
 _SEGMENT = "item__stimulus__segment__"
@@ -63,15 +62,25 @@ class Coverage:
     total: Cell
 
 
+def _reserved(pool: Pool) -> QuerySet[Trial]:
+    """The places that are taken, but are no valid ratings yet. They are few, and the valid many."""
+    rating = pool.participants.filter(state=Participant.State.ACTIVE, exclusion="")
+    return Trial.objects.filter(participant__in=rating, role=Role.RATING, spare=False)
+
+
+def progress(pool: Pool) -> Cell:
+    sums = pool.quotas.aggregate(taken=Sum("taken", default=0), wanted=Sum("wanted", default=0))
+    return Cell(max(0, sums["taken"] - _reserved(pool).count()), sums["wanted"])
+
+
 def coverage(pool: Pool) -> Coverage:
-    valid = dict(
-        valid_ratings().filter(participant__pool=pool).values_list("item").annotate(Count("pk"))
-    )
+    reserved = Counter(_reserved(pool).values_list("item", flat=True))
     cells: dict[tuple[str, str], dict[str, Cell]] = defaultdict(lambda: defaultdict(Cell))
     total = Cell()
-    for item, wanted, actor, emotion, action in pool.quotas.values_list("item", "wanted", *_LABELS):
+    quotas = pool.quotas.values_list("item", "taken", "wanted", *_LABELS)
+    for item, taken, wanted, actor, emotion, action in quotas:
         for cell in (cells[actor, action or ""][emotion or ""], total):
-            cell.valid += valid.get(item, 0)
+            cell.valid += max(0, taken - reserved[item])
             cell.wanted += wanted
     emotions = sorted({emotion for row in cells.values() for emotion in row})
     rows = [(*key, [cells[key][emotion] for emotion in emotions]) for key in sorted(cells)]

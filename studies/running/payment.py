@@ -45,11 +45,12 @@ def pay_out(pool: Pool, kind: Payout.Kind) -> Payout:
 
 def payout_text(payout: Payout) -> str:
     """In Prolific's form, with no header. Without a worker id, the completion code stands in."""
-    if payout.kind == Payout.Kind.BONUSES:
-        rows = [(each, f",{each.bonus}") for each in payout.rewarded.filter(_TIED).order_by("pk")]
-    else:
-        rows = [(each, "") for each in payout.approved.filter(_TIED).order_by("pk")]
-    return "".join(f"{each.worker or each.completion_code}{rest}\n" for each, rest in rows)
+    bonuses = payout.kind == Payout.Kind.BONUSES
+    listed = (payout.rewarded if bonuses else payout.approved).filter(_TIED).order_by("pk")
+    return "".join(
+        f"{worker or code},{bonus}\n" if bonuses else f"{worker or code}\n"
+        for worker, code, bonus in listed.values_list("worker", "completion_code", "bonus")
+    )
 
 
 @transaction.atomic

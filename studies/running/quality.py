@@ -1,10 +1,9 @@
 """Checks, flags and exclusion. None of it decides payment."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from statistics import StatisticsError, correlation, fmean, median
+from statistics import fmean, median
 
-from django.db.models import BigIntegerField
+from django.db.models import BigIntegerField, F
 from django.utils import timezone
 
 from labs.errors import InputError
@@ -13,9 +12,9 @@ from studies.design import Design
 from studies.models import Participant, Role, Study, Trial
 from studies.questions import Agreement, Bipolar, Slider
 from studies.questions.columns import Answers
-from studies.ratings import valid_ratings
 from studies.readiness import FEWEST_REPEATS, responses
 from studies.running import places
+from studies.running.agreement import crowd_agreement
 
 FLAGS = {
     "speeding": "Speeding",
@@ -28,7 +27,6 @@ RULES = "the study's rules"
 FASTEST_MS = 300  # for one response
 SLIDER_SLACK = 5
 FEWEST_TRIALS = 6  # to judge a pattern by
-FEWEST_OTHERS = 3
 LEAST_CORRELATION = 0.1
 
 _RATED = Statement(
@@ -141,55 +139,30 @@ def exclude(participant: Participant, reason: str, by: str) -> None:
         _record(participant, reason.strip(), by)
 
 
+def refilled(participant: Participant) -> int:
+    """How many of an excluded participant's clips have gone to others."""
+    items = participant.trials.filter(role=Role.RATING, spare=False).values("item")
+    return participant.pool.quotas.filter(item__in=items, taken__gte=F("wanted")).count()
+
+
 def reinstate(participant: Participant, by: str) -> None:
     """Count their ratings again. Clips that were refilled meanwhile end above their target."""
     with places.changing(participant):
         _record(participant, "", by)
 
 
-def crowd_agreement(study: Study, simulated: bool) -> dict[int, float]:
-    """For each rater who can be judged, how their answers follow the others' from clip to clip."""
-    ratings = valid_ratings(with_excluded=True).filter(
-        participant__study=study, participant__pool__simulated=simulated
-    )
-    rows = [
-        (rater, item, not exclusion, study.plan.scores(answers or {}))
-        for rater, item, exclusion, answers in ratings.values_list(
-            "participant", "item", "participant__exclusion", "answers"
-        )
-    ]
-    totals: dict[tuple[int | None, str], list[float]] = defaultdict(lambda: [0, 0])
-    for _, item, counts, scores in rows:
-        for name, score in scores.items():
-            for total in (totals[item, name], totals[None, name]):
-                total[0] += score * counts
-                total[1] += counts
-    pairs: dict[int, list[tuple[int, float, float]]] = defaultdict(list)
-    for rater, item, counts, scores in rows:
-        for name, score in scores.items():
-            (summed, size), (everything, overall) = totals[item, name], totals[None, name]
-            if size - counts >= FEWEST_OTHERS:
-                others, usual = (summed - score * counts) / (size - counts), everything / overall
-                pairs[rater].append((item, score - usual, others - usual))
-    found = {}
-    for rater, triples in pairs.items():
-        items, own, crowd = zip(*triples, strict=True)
-        if len(set(items)) >= FEWEST_TRIALS:
-            try:
-                found[rater] = correlation(own, crowd)
-            except StatisticsError:  # one side never varies
-                continue
-    return found
-
-
 def compare_with_crowd(study: Study) -> None:
     """Flag those who disagree with the others. This needs the crowd, so it waits for the close."""
-    agreement = crowd_agreement(study, False) | crowd_agreement(study, True)
+    agreement = {
+        rater: correlation
+        for simulated in (False, True)
+        for rater, correlation in crowd_agreement(study, simulated, FEWEST_TRIALS).items()
+    }
     finished = study.participants.filter(state=Participant.State.FINISHED)
-    for participant in finished.prefetch_related("pool__study"):
-        disagrees = agreement.get(participant.pk, 1) < LEAST_CORRELATION
-        if disagrees != ("disagreement" in participant.flags):
-            with places.changing(participant):
+    for pk, flags in list(finished.values_list("pk", "flags")):
+        disagrees = agreement.get(pk, 1) < LEAST_CORRELATION
+        if disagrees != ("disagreement" in flags):
+            with places.changing(study.participants.get(pk=pk)) as participant:
                 others = [flag for flag in participant.flags if flag != "disagreement"]
                 participant.flags = others + ["disagreement"] * disagrees
                 _apply_rules(study.plan, participant)

@@ -16,7 +16,7 @@ from studies import designing, readiness, taking
 from studies.models import Participant, Pool, Study, Trial, new_secret
 from studies.ratings import ratings_of
 from studies.recruiters.base import Arrival, Refused
-from studies.running import places, quality, upkeep
+from studies.running import monitor, places, quality, upkeep
 from tests import factories
 
 CHECKED = {"instructed_checks": 2}
@@ -250,6 +250,8 @@ def test_quotas_stay_true_whatever_happens_at_once(transactional_db, corpus, all
     taken = study.pools.get().quotas.exclude(taken=0).values_list("item", "taken")
     assert dict(taken) == dict(held.values_list("item").annotate(Count("pk")))
     assert not Trial.objects.filter(participant__state="finished", rated_at=None).exists()
+    pool, valid = study.pools.get(), ratings_of(study, False).count()
+    assert monitor.progress(pool).valid == monitor.coverage(pool).total.valid == valid
 
 
 def test_a_draft_can_be_changed_while_its_pilot_arrives(transactional_db, corpus):

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from corpus.models import Corpus
+from corpus.models import Corpus, Segment
 from frontend.console.studies.selecting import SelectionForm
 from frontend.forms import explaining
 from frontend.lookup import found, user_of
@@ -59,7 +59,9 @@ def new_study(request: HttpRequest, pk: int) -> HttpResponse:
             title, selection = form.cleaned_data["title"], form.selection(Selection())
             study = designing.create_study(corpus, title, form.design(corpus), selection)
             return redirect("study", study.pk)
-    return render(request, "console/studies/new.html", {"corpus": corpus, "form": form})
+    labelled = Segment.objects.clips(corpus, videos=True).exclude(emotion=None).exists()
+    context = {"corpus": corpus, "form": form, "labelled": labelled}
+    return render(request, "console/studies/new.html", context)
 
 
 urls = [

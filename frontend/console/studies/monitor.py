@@ -12,6 +12,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.safestring import SafeString
 
 from frontend.downloads import attachment, table_file
 from frontend.forms import explaining
@@ -51,6 +52,12 @@ def _people(request: HttpRequest, pool: Pool) -> Page[Any]:
     return page
 
 
+def _heat(cells: list[monitor.Cell]) -> SafeString:
+    """They hold only numbers. A template would take most of the page's time over thousands."""
+    shape = '<td class="level-{0.level}" title="{0.valid} of {0.wanted}">{0.valid}</td>'
+    return SafeString("".join(shape.format(cell) if cell.wanted else "<td></td>" for cell in cells))
+
+
 def watch(request: HttpRequest, pk: int) -> HttpResponse:
     study = found(request, Study, pk)
     if request.method == "POST":
@@ -63,9 +70,11 @@ def watch(request: HttpRequest, pk: int) -> HttpResponse:
     pool = next(asked, None) or min(pools, key=lambda p: (not p.size, p.simulated), default=None)
     context = {"study": study, "pools": pools, "pool": pool}
     if pool and pool.quotas.exists():
+        coverage = monitor.coverage(pool)
         context |= {
             "funnel": monitor.funnel(pool),
-            "coverage": monitor.coverage(pool),
+            "coverage": coverage,
+            "heat": [(actor, action, _heat(cells)) for actor, action, cells in coverage.rows],
             "timing": monitor.timing(pool),
             "page": _people(request, pool),
             "filters": {key: label for key, (label, _) in SHOWN.items()},
@@ -93,6 +102,7 @@ def trail(request: HttpRequest, pk: int) -> HttpResponse:
         "tab": "study-monitor",
         "participant": participant,
         "form": form,
+        "refilled": quality.refilled(participant) if participant.exclusion else 0,
         "trials": [
             (
                 trial,

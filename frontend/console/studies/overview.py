@@ -2,7 +2,6 @@
 
 from django import forms
 from django.conf import settings
-from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -16,7 +15,7 @@ from labs.errors import InputError
 from studies import designing, piloting, readiness
 from studies.design.file import export_design
 from studies.models import Study
-from studies.ratings import valid_ratings
+from studies.running import monitor
 
 STATES = {"pause": Study.State.PAUSED, "resume": Study.State.RUNNING, "close": Study.State.CLOSED}
 
@@ -36,12 +35,10 @@ class PilotForm(forms.Form):
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     study = found(request, Study, pk)
-    ratings = valid_ratings().filter(participant__study=study)
-    valid = dict(ratings.values_list("participant__pool").annotate(Count("pk")))
     draft = study.state == Study.State.DRAFT
     pools = [
-        {"pool": pool, "link": link_of(request, pool), "valid": valid.get(pool.pk, 0)}
-        for pool in study.pools.annotate(wanted=Sum("quotas__wanted")).order_by("pk")
+        {"pool": pool, "link": link_of(request, pool), **vars(monitor.progress(pool))}
+        for pool in study.pools.all()
     ]
     context = {
         "study": study,

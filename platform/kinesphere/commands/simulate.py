@@ -45,7 +45,7 @@ def run(options: Namespace) -> Outcome:
     crowd = Crowd(careless, vanishing, options.at_once, options.raters, options.seed)
     with Supervisor() as supervisor, bar("Simulated raters take the study") as progress:
         kinds = simulate(pool, supervisor.start_web(free_port(0)), crowd, progress)
-    total, excluded = monitor.coverage(pool).total, monitor.funnel(pool)["Excluded"]
+    total, excluded = monitor.progress(pool), monitor.funnel(pool)["Excluded"]
     data = {
         "raters": dict(kinds),
         "excluded": excluded,

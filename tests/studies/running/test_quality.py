@@ -90,12 +90,14 @@ def test_a_person_who_is_faster_than_the_clips_is_speeding_whatever_their_browse
     assert rater(study, _playback={"answer_ms": 9000}).flags == ["speeding"]
 
 
-def test_exclusion_has_a_reason_frees_places_and_can_be_undone(study):
+def test_exclusion_has_a_reason_frees_places_and_can_be_undone(study, console):
     factories.fill(study.pools.get())
     participant = study.participants.first()
     for _ in range(2):
         quality.exclude(participant, "Took part twice", "someone")
+    assert "above the target" not in console.get(f"/participants/{participant.pk}/").text
     factories.fill(study.pools.get())
+    assert "on 4 clips, which would end" in console.get(f"/participants/{participant.pk}/").text
     assert (study.participants.count(), ratings_of(study, False).count()) == (5, 16)
     quality.reinstate(participant, "someone")
     assert ratings_of(study, False).count() == 20
