@@ -13,11 +13,12 @@ from studies.validated import Validated
 
 Condition = dict[str, str]  # each factor's level
 NO_CONTEXT = "(none)"
+MOST_LEVELS = 8
 
 
 class Factor(Validated):
     name: Literal["display", "viewpoint", "context"]
-    levels: list[Line] = Field(min_length=2, max_length=8)
+    levels: list[Line] = Field(min_length=2, max_length=MOST_LEVELS)
     within: bool = True  # each rater meets every level; otherwise only one
 
     @model_validator(mode="after")

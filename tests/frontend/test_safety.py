@@ -25,7 +25,7 @@ HUGE = "9" * 30
 # The middleware's limits hold for these, and the code that reads them has lower ones.
 LIMITED_FURTHER_ON = {
     *("ActorsForm.names", "ApplicationForm.agreement_sha256", "KeptSheetForm.kept_name"),
-    *("ConditionsForm.context", "ConditionsForm.viewpoint", "PreviewForm.action"),
+    "PreviewForm.action",
     *("PieceForm.start", "PlaceForm.offset", "VideosForm.offset", "WindowForm.start"),
 }
 

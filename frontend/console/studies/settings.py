@@ -15,7 +15,7 @@ from frontend.settings_form import Lines, SettingsForm
 from studies import designing
 from studies.avatar.style import DISPLAYS
 from studies.design import Design
-from studies.design.conditions import NO_CONTEXT
+from studies.design.conditions import MOST_LEVELS, NO_CONTEXT
 from studies.languages import LANGUAGES
 from studies.models import Study
 from studies.running.quality import FLAGS
@@ -49,6 +49,7 @@ CONDITIONS = {
     "Context line": ("context", "context_within"),
 }
 FACTORS = ("display", "viewpoint", "context")
+LONGEST_LEVELS = 2000  # characters, in all
 
 
 class ConditionsForm(forms.Form):
@@ -60,13 +61,17 @@ class ConditionsForm(forms.Form):
     )
     viewpoint = Lines(
         label="Viewpoints to compare",
+        max_length=LONGEST_LEVELS,
         required=False,
-        help_text="One a line, in degrees to the figure's right: 0 is from the front, 90 the side.",
+        help_text=f"Up to {MOST_LEVELS}, one a line, in degrees to the figure's right: "
+        "0 is from the front, 90 the side.",
     )
     context = Lines(
         label="Context lines to compare",
+        max_length=LONGEST_LEVELS,
         required=False,
-        help_text=f"One a line. {{action}} stands for the action, and {NO_CONTEXT} for no line.",
+        help_text=f"Up to {MOST_LEVELS}, one a line. "
+        f"{{action}} stands for the action, and {NO_CONTEXT} for no line.",
     )
 
     def __init__(self, data: Any, design: Design) -> None:
@@ -80,8 +85,9 @@ class ConditionsForm(forms.Form):
 
     def clean(self) -> None:
         for name in FACTORS:
-            if len(self.cleaned_data.get(name, [])) == 1:
-                self.add_error(name, "Give two or more to compare, or none.")
+            count = len(self.cleaned_data.get(name, []))
+            if count == 1 or count > MOST_LEVELS:
+                self.add_error(name, f"Give from 2 to {MOST_LEVELS} to compare, or none.")
 
     def changes(self) -> dict[str, Any]:
         data = self.cleaned_data
