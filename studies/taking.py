@@ -73,6 +73,17 @@ def known(pool: Pool, token: str, arrival: Arrival) -> Participant | None:
     return twin
 
 
+def take_over(participant: Participant, token: str) -> None:
+    """Move an abandoned session to another browser, which may not be its owner's.
+
+    One that is in use stays where it is, and no two browsers ever hold the key to one.
+    """
+    places.release_lapsed(participant.pool)
+    idle = Participant.objects.filter(pk=participant.pk, state__in=(State.LAPSED, State.WITHDRAWN))
+    if not idle.filter(finished_at=None).update(token=token):
+        raise Refused("elsewhere")
+
+
 def session_for(study: Study, rated: list[int], random: Random) -> list[Trial]:
     """Unsaved trials: the rated items, with their group's practice, gold and catch clips."""
     group = Item.objects.filter(pk=rated[0]).values("group")

@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from frontend.network import network_of
 from frontend.runner.pages import show, way_out
 from frontend.runner.session import end_page
+from frontend.runner.waiting import waits_out_outages
 from frontend.templating import public_url
 from studies import taking
 from studies.models import Participant, Pool, new_secret
@@ -45,6 +46,7 @@ def _remembered(request: HttpRequest, pool: Pool) -> Visitor | None:
 @login_not_required
 @never_cache
 @csrf_exempt
+@waits_out_outages
 def enter(request: HttpRequest, code: str) -> HttpResponse:
     if (pool := pool_at(code)) is None:
         raise Http404
@@ -99,8 +101,10 @@ def _respond(request: HttpRequest, pool: Pool, visitor: Visitor) -> HttpResponse
 
 
 def _resume(request: HttpRequest, participant: Participant, visitor: Visitor) -> HttpResponse:
-    stranger = participant.token != visitor.token and recruiter_of(participant.pool).GUESSABLE
-    if stranger and participant.finished_at:
+    if participant.token == visitor.token or not recruiter_of(participant.pool).GUESSABLE:
+        return redirect("session", participant.token)
+    if participant.finished_at:
         # They may still need their credit, but only their own address lets anyone erase answers.
         return end_page(request, participant, own=False)
-    return redirect("session", participant.token)
+    taking.take_over(participant, visitor.token)
+    return redirect("session", visitor.token)

@@ -47,7 +47,7 @@ def show(
 ) -> HttpResponse:
     design = study.plan
     with translation.override(design.language.replace("en", "en-gb")):
-        blanks = {"{age}": str(design.minimum_age)}
+        blanks = {"{age}": str(design.minimum_age), "{minutes}": str(design.reservation_minutes)}
         blanks["{date}"] = formats.date_format(deadline) if deadline else ""
     said = words(design.language)
     for blank, value in blanks.items():

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from analysis import erasing
 from frontend.delivery import send_blind
 from frontend.runner.pages import answers_in, show, state_of, way_out
+from frontend.runner.waiting import waits_out_outages
 from studies import taking
 from studies.models import Participant
 from studies.running.sitting import Sitting, participant_with, sitting_of, video_of
@@ -48,6 +49,7 @@ def end_page(request: HttpRequest, participant: Participant, own: bool) -> HttpR
 @login_not_required
 @never_cache
 @require_safe
+@waits_out_outages
 def page(request: HttpRequest, token: str) -> HttpResponse:
     participant = _participant(token)
     state = _state(token, _sitting(token), participant)

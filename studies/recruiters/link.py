@@ -75,6 +75,7 @@ class Sona(Link):
 class Connect(Link):
     NAME = "CloudResearch Connect"
     HOW = "Paste this address as the project's link. Connect adds the participant's id itself."
+    GUESSABLE = False  # its ids are long and random
 
     parameter: str = Field(
         default="participantId",

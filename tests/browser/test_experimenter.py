@@ -41,15 +41,23 @@ def test_from_an_uploaded_folder_to_a_release(page, sign_in, cast, takes):
     page.get_by_label("Ratings a clip").fill("1")
     click(page, "Save")
     click(page, "Overview", "link")
+    click(page, "Start a pilot")
+    after_the_jobs(page)
+    expect(page.get_by_text("have given 2 of 2 valid ratings")).to_be_visible()
+    click(page, "Read the pilot's report", "link")
+    expect(page.get_by_alt_text("Perceived against intended").first).to_be_visible()
+    expect(page.get_by_text("simulated").first).to_be_visible()
+
+    click(page, "Overview", "link")
     click(page, "Launch")
     expect(page.locator(".study-link")).to_be_visible()
-    pool = Pool.objects.get()
+    pool = Pool.objects.get(simulated=False)
     expect(page.locator(".study-link")).to_contain_text(f"/s/{pool.code}/")
     assert {s.segment.action.name for s in pool.study.stimuli.all()} == {"knock"}
 
     factories.fill(pool)
     click(page, "Results", "link")
-    click(page, "Analyse")
+    click(page, "Update the results")
     after_the_jobs(page)
     for figure in ("Perceived against intended", "Predicted against intended", "Mean rating"):
         picture = page.get_by_alt_text(figure).first

@@ -53,8 +53,10 @@ def watch(page, number):
 
 
 def choose(page, point, scales=".matrix[role], .bipolar"):
-    for scale in page.locator(scales).all():
-        scale.locator(f"input[value='{point}']").check()
+    points = page.locator(scales).locator(f"input[value='{point}']")
+    points.evaluate_all("points => points.slice(1, -1).forEach((point) => point.click())")
+    points.first.check()
+    points.last.check()
 
 
 def rate(page, number, point):
@@ -68,10 +70,30 @@ def stored():
     return [trial.answers["cue_power"] for trial in rated]
 
 
-def test_from_link_to_code_with_a_reload_and_into_the_download(page, study, cast):
+def on_a_slow_phone(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    device = page.context.new_cdp_session(page)
+    device.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    line = {"latency": 400, "downloadThroughput": 400_000 / 8, "uploadThroughput": 400_000 / 8}
+    device.send("Network.enable")
+    device.send("Network.emulateNetworkConditions", {"offline": False, **line})
+
+
+def test_from_link_to_code_on_a_slow_phone_and_into_the_download(page, study, cast):
+    on_a_slow_phone(page)
+    page.route("**/trials/1", lambda route: route.fulfill(status=503), times=1)
     begin(page, study)
     rate(page, 1, 1)
-    rate(page, 2, 2)
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(page.locator("video")).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 640, "height": 360})
+    watch(page, 2)
+    for scale in (".matrix[role]", ".bipolar"):
+        target = page.locator(f"{scale} label").first.bounding_box()
+        assert min(target["width"], target["height"]) >= 44
+    choose(page, 2)
+    expect(page.locator("video")).to_be_in_viewport(ratio=1)
+    press(page, "Next")
     on_clip(page, 3)
     page.reload()
     rate(page, 3, 3)
@@ -101,8 +123,19 @@ def test_from_link_to_code_with_a_reload_and_into_the_download(page, study, cast
     assert "private" not in text
 
 
-def test_a_double_click_offline_sends_one_rating_later(page, study):
-    begin(page, study)
+def test_a_broken_clip_goes_on_and_a_double_click_offline_sends_one_rating(page, study):
+    page.add_init_script("""
+        const whole = fetch;
+        fetch = async (...request) => {
+            fetch = whole;
+            const parts = [(await (await whole(...request)).bytes()).slice(0, 500)];
+            const pull = (to) => (parts.length ? to.enqueue(parts.pop()) : to.error());
+            return new Response(new ReadableStream({ pull }, { highWaterMark: 0 }));
+        };
+    """)
+    with page.expect_response(lambda answer: answer.status == 206 and "/p/" in answer.url) as rest:
+        begin(page, study)
+    assert rest.value.request.headers["range"] == "bytes=500-"
     watch(page, 1)
     choose(page, 4)
     page.context.set_offline(True)
@@ -127,11 +160,11 @@ def test_unsent_answers_outlive_a_reload(page, study):
 
 def test_the_back_button_and_a_second_tab_change_nothing(page, study):
     begin(page, study)
+    watch(page, 1)
     other = page.context.new_page()
     other.goto(f"/s/{study.pools.get().code}/")
     press(other, "Start")
     watch(other, 1)
-    expect(page.get_by_role("button", name="Next")).to_be_enabled()
     choose(page, 2)
     press(page, "Next")
     on_clip(page, 2)

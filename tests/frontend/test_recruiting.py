@@ -1,11 +1,13 @@
 import json
 import threading
 import time
+from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
+from django.db.models import F
 from django.test import Client
 
 from labs.errors import InputError
@@ -123,6 +125,17 @@ def test_sona_gives_credit_but_a_guessed_code_erases_nothing(study):
         page = join(pool, {"id": "1001"}, client).text
         assert 'experiment_id=1&amp;survey_code=1001"' in page
         assert (token in page) == may_withdraw
+
+
+def test_a_guessed_code_opens_no_session_in_use_and_shares_none(study):
+    pool, own, other = pool_of(study, "sona", completion_url=SONA), Client(), Client()
+    first = join(pool, {"id": "1001"}, own).wsgi_request.path
+    assert "another browser" in join(pool, {"id": "1001"}, other).text
+    assert join(pool, {"id": "1001"}, own).wsgi_request.path == first
+    Participant.objects.update(seen_at=F("seen_at") - timedelta(minutes=31))
+    second = join(pool, {"id": "1001"}, other).wsgi_request.path
+    assert second == f"/p/{Participant.objects.get().token}/"
+    assert own.get(first).status_code == 404
 
 
 @pytest.mark.parametrize("url", ["javascript:x", "http://example.org/", "https://{id}/"])

@@ -4,7 +4,7 @@ import sys
 from datetime import date
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test import Client
 
 from corpus.models import Segment
@@ -167,3 +167,15 @@ def test_a_trial_takes_few_queries(client, study, session, django_assert_num_que
     with django_assert_num_queries(2 if connection.vendor == "postgresql" else 5):
         client.post(f"{session}trials/2", factories.answers(study), **JSON)
     assert client.get(f"{session}trials/{10**30}/video").status_code == 404
+
+
+def test_pages_wait_out_an_outage_in_the_browser_s_language(client, study, session):
+    def away(*_):
+        raise OperationalError
+
+    pages = (f"/s/{study.pools.get().code}/", session)
+    with connection.execute_wrapper(away):
+        answers = [client.get(page, headers={"Accept-Language": "de-AT"}) for page in pages]
+    for answer in answers:
+        assert (answer.status_code, answer["Refresh"]) == (503, "5")
+        assert "Keine Verbindung" in answer.text

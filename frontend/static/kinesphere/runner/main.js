@@ -14,9 +14,16 @@ const about = new Questionnaire(the("#about", HTMLFormElement));
 const questions = new Questionnaire(the("#answers", HTMLFormElement));
 const player = new Player(the("#video", HTMLVideoElement), the("#play", HTMLButtonElement));
 const hint = the("#hint", HTMLElement);
+const loaded = the("#loaded", HTMLProgressElement);
 
 /** @type {State} */
 let state = JSON.parse(the("#state", HTMLScriptElement).text);
+
+/** @param {string} key */
+function tell(key) {
+  // A screen reader would read it out again.
+  if (hint.textContent !== say(key)) hint.textContent = say(key);
+}
 
 async function show() {
   const [trial, next] = state.trials;
@@ -34,10 +41,17 @@ async function show() {
   the("#instructed", HTMLElement).hidden = !trial.instructed;
   the("#instruction", HTMLElement).textContent = say("instructed", { point: trial.instructed ?? 0 });
   try {
-    hint.textContent = say("loading");
-    await player.load(trial.video);
+    tell("loading");
+    await player.load(trial.video, {
+      retrying: () => tell("waiting"),
+      progress: (value) => {
+        tell("loading");
+        Object.assign(loaded, { hidden: false, value });
+      },
+    });
+    loaded.hidden = true;
     if (next) player.fetch(next.video).catch(() => {});
-    hint.textContent = say("watch");
+    tell("watch");
     player.play();
     await player.watched();
     hint.textContent = "";
@@ -57,8 +71,8 @@ async function send(from, address, body) {
   from.fields.disabled = true;
   keep({ address, body });
   try {
-    const waiting = () => from.complain(say("offline"));
-    const answer = await insist(address, { method: "POST", body, headers }, waiting);
+    const retrying = () => from.complain(say("offline"));
+    const answer = await insist(address, { method: "POST", body, headers }, { retrying });
     state = JSON.parse(await answer.text());
     return true;
   } catch (error) {
@@ -79,9 +93,13 @@ questions.onSubmit(async (answers) => {
   if (await send(questions, state.trials[0].answer, body)) show();
 });
 
+const stage = the(".stage", HTMLElement);
+new ResizeObserver(() => questions.form.style.setProperty("--stage", `${stage.offsetHeight}px`)).observe(stage);
+
 const unsent = kept();
 if (unsent && unsent.address === state.trials[0].answer) await send(questions, unsent.address, unsent.body);
 keep(null);
+the("#starting", HTMLElement).remove();
 if (state.rated) {
   show();
 } else {

@@ -8,6 +8,8 @@ export class Player {
    * @param {HTMLButtonElement} button
    */
   constructor(video, button) {
+    /** @type {import("./network.js").Watcher} It hears of the one download that is under way. */
+    this.watcher = {};
     this.video = video;
     this.button = button;
     /** @type {Map<string, Promise<Blob>>} */
@@ -36,21 +38,28 @@ export class Player {
 
   /** @param {string} address */
   fetch(address) {
-    const clip = this.clips.get(address) ?? insist(address, {});
+    const clip = this.clips.get(address) ?? insist(address, {}, this.watcher);
     this.clips.set(address, clip);
     return clip;
   }
 
-  /** @param {string} address */
-  async load(address) {
-    this.video.pause();
+  /**
+   * @param {string} address
+   * @param {Required<import("./network.js").Watcher>} watcher
+   */
+  async load(address, watcher) {
+    // The last clip's end must not stand in for this one.
+    URL.revokeObjectURL(this.video.src);
+    this.video.removeAttribute("src");
+    this.video.load();
+    Object.assign(this.watcher, watcher);
     Object.assign(this.button, { disabled: true, textContent: say("play") });
     this.counts = { replays: 0, stalls: 0, hidden: 0 };
     this.times = { asked: performance.now(), loaded: 0, started: 0, watched: 0 };
     const clip = await this.fetch(address);
     this.times.loaded = performance.now();
+    this.watcher.retrying = this.watcher.progress = undefined;
     this.clips.delete(address);
-    URL.revokeObjectURL(this.video.src);
     this.video.src = URL.createObjectURL(clip);
   }
 
