@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from analysis.features.sets import SETS, FeatureSet
 from analysis.models import FeatureVector
@@ -26,7 +26,8 @@ def _stored(features: FeatureSet) -> QuerySet[FeatureVector]:
 
 def lacking(corpus: int, feature_set: str = FEATURES.name) -> QuerySet[Segment]:
     """The corpus's clips whose features are not stored in this version."""
-    return Segment.objects.clips(corpus).exclude(vectors__in=_stored(SETS[feature_set]))
+    stored = _stored(SETS[feature_set]).filter(segment=OuterRef("pk"))
+    return Segment.objects.clips(corpus).exclude(Exists(stored))
 
 
 def start_computing(corpus: Corpus, feature_set: str) -> Job:
