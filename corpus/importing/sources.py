@@ -21,6 +21,7 @@ MAX_FILES = 500_000
 MAX_NESTING = 2  # an archive in an archive
 MAX_EXPANSION = 200  # BVH shrinks 4 to 10 times
 FREE_EXPANSION = 256 * 2**20  # what any archive may unpack to, however small it is
+_STEPS = 1000  # of progress, which goes by bytes so that it moves within one large archive
 
 # RuntimeError is zipfile's word for a password and for a method that it lacks. A ValueError or
 # OverflowError comes of a name, size or offset that cannot be.
@@ -57,6 +58,7 @@ class _Walk:
     def __init__(self, wanted: Callable[[str], bool], max_bytes: int) -> None:
         self._wanted, self._max_bytes = wanted, max_bytes
         self._allowance = 0
+        self.position = 0  # bytes into the outermost archive
 
     def entry(self, entry: Entry, depth: int) -> Iterator[Source]:
         name, size, opener = entry
@@ -91,6 +93,7 @@ class _Walk:
     def _archive(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Source]:
         members = _zip_members if archive_suffix(name) == ".zip" else _tar_members
         for member, size, opener in members(stream):
+            self.position = self.position if depth else stream.tell()
             self._allowance -= size
             if self._allowance < 0:
                 raise InputError(f"it unpacks to more than {MAX_EXPANSION} times its size")
@@ -174,13 +177,17 @@ def walk(
         yield Source(
             _plain(Path(error.filename).relative_to(root).as_posix()), error=_reason(error)
         )
-    for done, path in enumerate(paths):
+    sizes, passed = [_size(path) or 0 for path in paths], 0
+    total = max(sum(sizes), 1)
+    for path, size in zip(paths, sizes, strict=True):
         name = path.name if path == root else path.relative_to(root).as_posix()
-        for source in state.entry((name, _size(path) or 0, partial(_open, path)), 0):
+        state.position = 0
+        for source in state.entry((name, size, partial(_open, path)), 0):
             count += 1
             _check_count(count)
-            progress(done, len(paths))
+            progress(_STEPS * (passed + min(state.position, size)) // total, _STEPS)
             yield source
+        passed += size
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -17,7 +17,9 @@ class ConsentForm(forms.Form):
         Actor.objects.none(), error_messages={"required": "Tick the actors that this is for."}
     )
     consent = forms.TypedChoiceField(
-        label="Consent of the ticked actors", choices=[("", ""), *Consent.choices], coerce=int
+        label="Consent of the ticked actors",
+        choices=[("", "Choose a level"), *Consent.choices],
+        coerce=int,
     )
 
 

@@ -18,7 +18,7 @@ def corpus_list(request: HttpRequest) -> HttpResponse:
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     corpus = found(request, Corpus, pk)
-    clips = Segment.objects.clips(corpus)
+    clips = Segment.objects.clips(corpus, videos=True)
     totals = clips.aggregate(
         clips=Count("pk"),
         minutes=Sum((F("stop") - F("start")) / F("recording__rate") / 60),
@@ -28,7 +28,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "corpus": corpus,
         "totals": totals,
         "labels": {
-            label: clips.values_list(f"{label}__name")
+            label: clips.values_list(label, f"{label}__name")
             .annotate(Count("pk"))
             .order_by(f"{label}__name")
             for label in ("emotion", "action")

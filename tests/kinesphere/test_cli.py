@@ -75,7 +75,8 @@ def test_a_rigid_bvh_has_positions_on_its_root_alone(run, walks):
     assert run("convert", walks[0], "-o", "rigid.bvh", "--rigid")[0] == 0
     assert Path("rigid.bvh").read_text().count("Xposition") == 1
     moved = read_file(Path("rigid.bvh")).positions - read_file(walks[0]).positions
-    assert abs(moved).max() < 0.02
+    assert abs(moved).mean() < 0.002
+    assert abs(moved).max() < 0.05
 
 
 def test_no_command_writes_over_its_input(run, walks):

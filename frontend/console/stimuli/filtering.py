@@ -8,7 +8,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from corpus.models import Consent, Corpus
+from corpus.models import Actor, Consent, Corpus
 from labs.errors import InputError
 from studies.avatar.style import DISPLAYS, Style
 from studies.models import Stimulus
@@ -32,6 +32,13 @@ def _style_name(settings: dict[str, Any], names: dict[Style, str]) -> str:
     return names.get(style) or ", ".join([DISPLAYS[style.display], *changes])
 
 
+class _ActorField(forms.ModelChoiceField[Actor]):
+    """The other tabs know actors by name, and the videos by code."""
+
+    def label_from_instance(self, actor: Actor) -> str:
+        return f"{actor.name or 'Not named'} ({actor.code})"
+
+
 class FilterForm(forms.Form):
     def __init__(self, corpus: Corpus, data: QueryDict) -> None:
         super().__init__(data, auto_id="filter-%s")
@@ -39,10 +46,11 @@ class FilterForm(forms.Form):
         rows: dict[str, QuerySet[Any]] = {
             "emotion": corpus.emotions.all(),
             "action": corpus.actions.all(),
-            "actor": corpus.actors.exclude(consent=Consent.WITHDRAWN).order_by("code"),
+            "actor": corpus.actors.exclude(consent=Consent.WITHDRAWN),
         }
         for name, choices in rows.items():
-            self.fields[name] = forms.ModelChoiceField(choices, required=False, empty_label="All")
+            kind = _ActorField if name == "actor" else forms.ModelChoiceField
+            self.fields[name] = kind(choices, required=False, empty_label="All")
         used = self._all.exclude(duration=None).values_list("style", flat=True).distinct()
         self._styles = {style_token(settings): settings for settings in used}
         saved = {each.style: each.name for each in corpus.lab.styles.all()} | {Style(): STANDARD}

@@ -129,3 +129,14 @@ def test_impossible_names_offsets_and_sizes_fail_that_archive_alone(tmp_path):
     assert "damaged" in found["outer.zip/inner.zip/a.bvh"]
     assert "damaged" in found["vast.tar"]
     assert "its path is longer than 1,024 characters" in found.values()
+
+
+def test_progress_moves_within_one_archive(tmp_path):
+    with tarfile.open(tmp_path / "takes.tar", "w") as archive:
+        for name in "abcd":
+            member = tarfile.TarInfo(f"{name}.bvh")
+            member.size = 10**6
+            archive.addfile(member, io.BytesIO(bytes(member.size)))
+    shares = []
+    list(sources.walk(tmp_path, bool, 10**6, lambda done, total: shares.append(done / total)))
+    assert shares == pytest.approx([0, 0.25, 0.5, 0.75], abs=0.01)

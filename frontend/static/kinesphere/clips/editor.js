@@ -53,7 +53,8 @@ function show() {
   }
   player.loop = chosen ?? player.range;
   const count = cuts.all.length === 1 ? "1 clip" : `${cuts.all.length || "No"} clips`;
-  status.textContent = busy || `${count}, ${cuts.unsaved ? "not saved" : "saved"}`;
+  const stored = cuts.all.length ? `${count}, saved` : "Not cut";
+  status.textContent = busy || (cuts.unsaved ? `${count}, not saved` : stored);
   const unusable = { remove: !chosen, clear: !cuts.all.length, undo: !cuts.undoable, propose: busy, save: busy };
   for (const [name, off] of Object.entries(unusable)) the(`[data-do=${name}]`, HTMLButtonElement).disabled = Boolean(off);
 }
