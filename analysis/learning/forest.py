@@ -47,11 +47,11 @@ class Forest:
         self.classes_, truth = np.unique(labels, return_inverse=True)
         self.truth_: Indices = truth.astype(np.int64)
         self.edges_ = _edges(_known(table))
-        columns = np.ascontiguousarray(self.bins(table).T)
-        tried = max(1, int(np.sqrt(np.count_nonzero(np.ptp(columns, axis=1)))))
+        layouts = trees.laid_out(bins := self.bins(table))
+        tried = max(1, int(np.sqrt(np.count_nonzero(np.ptp(bins, axis=0)))))
         seeds = np.random.default_rng([self.seed, 1]).integers(1, trees.MODULUS, self.trees)
         return (
-            trees.grow(columns, self.truth_, bag, len(self.classes_), tried, seed)
+            trees.grow(layouts, self.truth_, bag, len(self.classes_), tried, seed)
             for bag, seed in zip(self.bags(), seeds.tolist(), strict=True)
         )
 

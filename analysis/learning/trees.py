@@ -17,28 +17,43 @@ Indices = NDArray[np.int64]
 MISSING = 255
 FEATURE, THRESHOLD, SHIFT, LEFT = range(4)  # in a leaf, FEATURE is -1 and THRESHOLD the class
 MODULUS, MULTIPLIER = 2**31 - 1, 48271  # Park and Miller's generator
+# A growing tree holds a clip's row, class and draws in one integer, and so looks neither up.
+ROW, CLASS, CLASS_AT, DRAWS_AT = 2**24 - 1, 2**16 - 1, 24, 40
+SCATTERED = 32  # a node with less than one clip in so many reads them by row, not by column
 
 
-def grow(columns: Bins, truth: Indices, bag: Indices, classes: int, tried: int, seed: int) -> Tree:
-    """A full tree by Gini impurity. `columns` is (features, clips); `bag` counts each clip's draws.
+def laid_out(bins: Bins) -> Bins:
+    """(clips, features) twice over, by column and then by row: (2, cells)."""
+    return np.stack([bins.T.ravel(), bins.ravel()])
+
+
+def grow(layouts: Bins, truth: Indices, bag: Indices, classes: int, tried: int, seed: int) -> Tree:
+    """A full tree by Gini impurity. `layouts` is from `laid_out`; `bag` counts each clip's draws.
 
     Each node takes the best of `tried` features, drawn from those that vary in it.
     """
     rows = np.flatnonzero(bag)
+    rows |= truth[rows] << CLASS_AT | bag[rows] << DRAWS_AT
     tree = np.zeros((2 * len(rows), 4), np.int32)
     spans = np.empty((len(tree), 2), np.int64)
     spans[0] = 0, len(rows)
-    by_class, by_row = np.zeros((4, classes), np.int64), np.empty((3, len(rows)), np.int64)
+    by_class, by_row = np.zeros((4, classes), np.int64), np.empty((4, len(rows)), np.int64)
     histogram, occupied = np.zeros((256, classes), np.int64), np.zeros(4, np.int64)
-    scratch = (np.arange(len(columns)), spans, by_class, by_row, histogram, occupied)
-    return tree[: _grow(columns, truth, bag, rows, tried, seed, tree, *scratch)].copy()
+    scratch = (
+        np.arange(layouts.shape[1] // len(bag)),
+        spans,
+        by_class,
+        by_row,
+        histogram,
+        occupied,
+    )
+    return tree[: _grow(layouts.ravel(), len(bag), rows, tried, seed, tree, *scratch)].copy()
 
 
 @compiled
 def _grow(
-    columns: Bins,
-    truth: Indices,
-    bag: Indices,
+    cells: Bins,
+    clips: int,
     rows: Indices,
     tried: int,
     state: int,
@@ -52,7 +67,7 @@ def _grow(
 ) -> int:
     """Scratch arrays come from the caller, since allocating here would double the compile time."""
     slot_of, present, total, left = by_class[0], by_class[1], by_class[2], by_class[3]
-    slots, weights, spill = by_row[0], by_row[1], by_row[2]
+    slots, weights, places, spill = by_row[0], by_row[1], by_row[2], by_row[3]
     node, nodes = -1, 1
     while node + 1 < nodes:
         node += 1
@@ -61,14 +76,17 @@ def _grow(
         for each in range(len(slot_of)):
             slot_of[each] = -1
         kinds = size = 0
+        few = (stop - start) * SCATTERED < clips
+        first, down, across = (len(cells) // 2, len(order), 1) if few else (0, 1, clips)
         for at in range(start, stop):
-            row = rows[at]
-            if slot_of[truth[row]] < 0:
-                slot_of[truth[row]], present[kinds], total[kinds] = kinds, truth[row], 0
+            kind, weight = rows[at] >> CLASS_AT & CLASS, rows[at] >> DRAWS_AT
+            if slot_of[kind] < 0:
+                slot_of[kind], present[kinds], total[kinds] = kinds, kind, 0
                 kinds += 1
-            slots[at], weights[at] = slot_of[truth[row]], bag[row]
-            total[slots[at]] += bag[row]
-            size += bag[row]
+            slots[at], weights[at] = slot_of[kind], weight
+            places[at] = first + down * (rows[at] & ROW)
+            total[slots[at]] += weight
+            size += weight
 
         best, feature, threshold, shift = -1.0, -1, 0, 0
         drawn = varying = 0
@@ -81,7 +99,7 @@ def _grow(
             varies = False
             for turn in range(2):
                 for at in range(start, stop):
-                    code = (columns[candidate, np.uint64(rows[at])] + turn) & 255
+                    code = (cells[np.uint64(places[at] + across * candidate)] + turn) & 255
                     histogram[code, np.uint64(slots[at])] += weights[at]
                     occupied[code >> 6] |= 1 << (code & 63)
                 for slot in range(kinds):
@@ -130,7 +148,7 @@ def _grow(
         middle, spilt = start, 0
         for at in range(start, stop):
             row = rows[at]
-            goes_left = (columns[feature, row] + shift) & 255 <= threshold
+            goes_left = (cells[places[at] + across * feature] + shift) & 255 <= threshold
             rows[middle] = spill[spilt] = row
             middle += goes_left
             spilt += 1 - goes_left

@@ -70,7 +70,7 @@ def test_a_split_is_the_purest_there_is(seed):
         return sum((side**2).sum() / side.sum() for side in sides if side.any())
 
     best = max(purity(c + np.uint8(s) <= t) for c in bins for s in (0, 1) for t in range(255))
-    feature, threshold, shift, _ = trees.grow(bins, truth, bag, 3, 3, 1)[0]
+    feature, threshold, shift, _ = trees.grow(trees.laid_out(bins.T), truth, bag, 3, 3, 1)[0]
     assert purity(bins[feature] + np.uint8(shift) <= threshold) == pytest.approx(best)
 
 
