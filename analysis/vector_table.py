@@ -24,13 +24,13 @@ BATCH_CELLS = 500_000
 
 
 def vector_table(clips: QuerySet[Segment], features: FeatureSet) -> Table:
-    labels = table_of(clips, _COLUMNS, max(1, BATCH_CELLS // len(features.names)))
+    labels, size = table_of(clips, _COLUMNS), max(1, BATCH_CELLS // len(features.names))
     kinds = {"feature_set": "string", "version": "integer"}
     kinds |= dict.fromkeys(features.names, "number")
     schema = pa.schema([*labels.schema, *schema_of(kinds)])
 
     def batches() -> Iterator[pa.Table]:
-        for batch in labels.batches:
+        for batch in (part for whole in labels.batches for part in whole.to_batches(size)):
             rows = vectors.feature_table(batch["clip"].to_pylist(), lambda *_: None, features.name)
             source = [pa.repeat(each, len(batch)) for each in (features.name, features.version)]
             values = [pa.array(column, from_pandas=True) for column in rows.T]  # NaN is missing

@@ -26,8 +26,12 @@ def _stored(features: FeatureSet) -> QuerySet[FeatureVector]:
 
 def lacking(corpus: int, feature_set: str = FEATURES.name) -> QuerySet[Segment]:
     """The corpus's clips whose features are not stored in this version."""
-    stored = _stored(SETS[feature_set]).filter(segment=OuterRef("pk"))
-    return Segment.objects.clips(corpus).exclude(Exists(stored))
+    return lacking_among(Segment.objects.clips(corpus), feature_set)
+
+
+def lacking_among(clips: QuerySet[Segment], feature_set: str) -> QuerySet[Segment]:
+    # Given `IN`, SQLite would go through the whole subquery for each clip.
+    return clips.exclude(Exists(_stored(SETS[feature_set]).filter(segment=OuterRef("pk"))))
 
 
 def start_computing(corpus: Corpus, feature_set: str) -> Job:

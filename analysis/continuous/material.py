@@ -29,7 +29,7 @@ def labelled(corpus: Corpus | int) -> QuerySet[Segment]:
 def raw_takes(corpus: Corpus) -> QuerySet[Recording]:
     """Uncut recordings that have no action, or are too long to be one."""
     wholes = Segment.objects.clips(corpus).filter(whole=True).exclude(pk__in=labelled(corpus))
-    return corpus.recordings.filter(segments__in=wholes).order_by("digest")
+    return Recording.objects.filter(pk__in=wholes.values("recording")).order_by("digest")
 
 
 def spread_over(clips: list[Segment], most: int) -> list[Segment]:

@@ -75,7 +75,7 @@ class Features(Tabled):
         name = self.request.query_params.get("set", USUAL)
         if name not in SETS:
             raise ValidationError({"set": f"Give one of: {', '.join(SETS)}."})
-        if vectors.lacking(self.kwargs["pk"], name).filter(pk__in=rows.values("pk")).exists():
+        if vectors.lacking_among(rows, name).exists():
             raise InputError(
                 "Some clips lack these features. POST to the corpus's features/ first."
             )
