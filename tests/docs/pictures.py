@@ -102,7 +102,7 @@ def design(page):
     expect(page.get_by_role("button", name="Next")).to_be_enabled(timeout=PATIENCE)
     page.locator("video").evaluate("video => video.currentTime = 1")
     page.wait_for_function("() => !document.querySelector('video').seeking")
-    picture(page, "rating", 640)
+    picture(page, "rating", 615)
 
     page.goto(overview)
     press(page, "Start a pilot")
@@ -115,15 +115,16 @@ def design(page):
 def publish(page):
     tab(page, "Results")
     wait_for_jobs(page)
-    picture(page, "report", 900)
+    picture(page, "report", 960)
     tab(page, "Releases")
+    page.get_by_role("combobox", name="Licence").select_option("CC-BY-4.0")
     press(page, "Publish")
     wait_for_jobs(page)
     follow(page, "Choose who can download them")
     page.get_by_label("Open").first.check()
     press(page, "Save")
     follow(page, "First study, version 1")
-    picture(page, "release", 800)
+    picture(page, "release", 690)
 
 
 def main(folder):
