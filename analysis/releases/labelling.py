@@ -58,6 +58,8 @@ def kept_by(labels: pd.DataFrame, column: str) -> list[dict[str, Any]]:
 
 def kept(ratings: QuerySet[Trial], design: Design, settings: Settings) -> dict[str, Any]:
     """What a release would flag as validated: in all, by emotion and by actor."""
+    if design.label_question:
+        design = design.model_copy(update={"questions": [design.label_question]})
     labels = labels_of(pooled(ratings, design, settings), design, settings.rule)
     return {
         "clips": len(labels),

@@ -7,6 +7,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from analysis.learning import intervals
+from analysis.learning.auto.blend import Auto
+from analysis.learning.auto.discriminant import Panel
 from analysis.learning.methods import METHODS
 from analysis.learning.scoring import Folds, Steps, held_out, probabilities
 from analysis.perception.labels import NONE, TIE
@@ -16,6 +18,7 @@ from analysis.runs import SEED
 from labs.errors import InputError
 
 FEWEST_CLIPS = 12
+MOST_TUNED = 2000  # clips, for a blend of its own in each fold of naming actors
 TREES = 200
 BASELINES = ("forest", "auto")
 
@@ -111,14 +114,22 @@ def _name_actors(
         dealt = pd.factorize(clips[apart], sort=True)[0]
     folds = Folds(list(actors), list(groups), truth, group, dealt % FOLDS)
     table, steps = features.loc[clips.index].to_numpy(), Steps(folds.count, progress)
+    blend: np.ndarray | None = None
 
     def predict(fold: int, test: np.ndarray) -> np.ndarray:
+        nonlocal blend
         steps.advance()
         known = truth[~test]
         if np.ptp(known) == 0:
             return np.asarray(known[:1])
-        model = METHODS["auto"].make(SEED, TREES).fit(table[~test], known, np.zeros_like(known))
-        return np.asarray(model.classes_[model.predict_proba(table[test]).argmax(axis=1)])
+        nobody = np.zeros_like(known)
+        if blend is None or len(clips) <= MOST_TUNED:
+            model = Auto(SEED).fit(table[~test], known, nobody)
+            blend = model.blend_
+            return np.asarray(model.predict(table[test]))
+        # Tuning is most of a fit. With no tuning at all, the risk would be understated.
+        panel = Panel(table[~test], known, nobody, SEED)
+        return np.asarray(panel.classes[np.tensordot(blend, panel(table[test]), 1).argmax(axis=1)])
 
     return len(actors), len(clips), intervals.score(folds, held_out(folds, predict))
 

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from pathlib import PurePosixPath
 
 from studies.models import Study
 
@@ -21,9 +20,10 @@ FEWEST_LETTERS, FEWEST_DIGITS = 3, 5
 
 
 def _words(text: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", text)
-    bare = "".join(c for c in letters if not unicodedata.combining(c))
-    return _WORD.findall(bare.casefold())
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text)
+        text = "".join(c for c in letters if not unicodedata.combining(c))
+    return _WORD.findall(text.casefold())
 
 
 def _telling(key: str) -> bool:
@@ -42,7 +42,7 @@ class KnownNames:
     def __init__(self, study: Study, allowed: Iterable[str] = ()) -> None:
         self._known: dict[str, tuple[int, str]] = {}  # its count of words, and what it is
         for name in study.corpus.recordings.values_list("source_name", flat=True):
-            self._add(_words(PurePosixPath(name).name), "the name of a source file")
+            self._add(_words(name.rpartition("/")[2]), "the name of a source file")
         for ids in study.participants.values_list("worker", "submission"):
             for each in ids:
                 self._add(_words(each), "a rater's id at their recruiter")

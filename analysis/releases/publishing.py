@@ -6,7 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from analysis import erasing
@@ -41,28 +41,31 @@ def releasable(study: Study, simulated: bool) -> QuerySet[Trial]:
 
 def open_until(study: Study, simulated: bool) -> date | None:
     """The last day on which someone whose ratings would be released can withdraw, if to come."""
-    ratings = ratings_of(study, simulated, Consent.RELEASE).order_by()
-    last: date | None = ratings.aggregate(last=Max("participant__withdraw_by"))["last"]
-    return last if last and last >= timezone.now().date() and not simulated else None
+    if simulated:
+        return None
+    theirs = ratings_of(study, False, Consent.RELEASE).filter(participant=OuterRef("pk"))
+    raters = study.participants.filter(Exists(theirs), withdraw_by__gte=timezone.now().date())
+    return raters.order_by("-withdraw_by").values_list("withdraw_by", flat=True).first()
 
 
 def left_out(study: Study, simulated: bool) -> int:
     """How many rated clips their actors' consent keeps out."""
+    lacking = study.stimuli.filter(segment__recording__actor__consent__lt=Consent.RELEASE)
+    if not lacking.exists():
+        return 0
     ratings = ratings_of(study, simulated, Consent.WITHDRAWN).order_by()
-    lacking = ratings.filter(stimulus__segment__recording__actor__consent__lt=Consent.RELEASE)
-    return lacking.values("stimulus").distinct().count()
+    return ratings.filter(stimulus__in=lacking).values("stimulus").distinct().count()
 
 
-def preview(study: Study, simulated: bool, settings: Settings) -> dict[str, Any]:
-    """What a release would hold and flag as validated, were it published now."""
+def preview(study: Study, simulated: bool, settings: Settings | None) -> dict[str, Any]:
+    """What publishing now would leave out and, given settings, what their rule would validate."""
+    ratings = releasable(study, simulated)
+    found = {"left_out": left_out(study, simulated), "open_until": open_until(study, simulated)}
+    if settings is None:
+        return found
     from analysis.releases.labelling import kept
 
-    return {
-        **kept(releasable(study, simulated), study.plan, settings),
-        "rule": str(settings.rule),
-        "left_out": left_out(study, simulated),
-        "open_until": open_until(study, simulated),
-    }
+    return found | kept(ratings, study.plan, settings) | {"rule": str(settings.rule)}
 
 
 def last_version(study: Study) -> Release | None:

@@ -43,10 +43,10 @@ def _typed(study: Study, ratings: QuerySet[Trial], settings: Settings) -> dict[s
     design, rated = public_design(study.plan, settings), ratings.order_by()
     stimuli = Stimulus.objects.filter(pk__in=rated.values("stimulus"))
     pools = Pool.objects.filter(pk__in=rated.values("participant__pool"))
-
-    def labels(field: str) -> list[str]:
-        return list(stimuli.values_list(f"segment__{field}", flat=True).distinct())
-
+    labels = stimuli.values_list(
+        "segment__emotion__name", "segment__action__name", "segment__recording__actor__code"
+    )
+    emotions, actions, codes = ([row[at] for row in labels] for at in range(3))
     asked = [
         question.model_dump(exclude={"type"})
         for question in (*design.questions, *design.demographics)
@@ -61,9 +61,9 @@ def _typed(study: Study, ratings: QuerySet[Trial], settings: Settings) -> dict[s
             f"The answer to “{Settings.model_fields[name].title}”": getattr(settings, name)
             for name in ANSWERS
         },
-        "An emotion's label": labels("emotion__name"),
-        "An action's label": labels("action__name"),
-        "An actor's code": labels("recording__actor__code"),
+        "An emotion's label": emotions,
+        "An action's label": actions,
+        "An actor's code": codes,
         "A pool's name": [pool.name for pool in pools] if settings.pool_names else [],
         "A question": asked,
         "A condition": [factor.levels for factor in design.factors],

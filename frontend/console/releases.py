@@ -24,6 +24,7 @@ from labs.models import Job
 from studies.models import Stimulus, Study
 
 TEXTS_A_PAGE = 100
+TRIED_UNASKED = 20_000  # ratings. With more, the rule would hold the page up for half a second
 _PARTS = {
     "rule": ("min_ratings", "min_agreement"),
     "citation": ("title", "description", "authors", "licence", "doi"),
@@ -45,9 +46,11 @@ def _form(request: HttpRequest, study: Study, settings: Settings) -> SettingsFor
     return form
 
 
-def _preview(study: Study, simulated: bool, settings: Settings) -> dict[str, Any]:
+def _preview(study: Study, simulated: bool, settings: Settings, asked: bool) -> dict[str, Any]:
+    raters = study.participants.filter(pool__simulated=simulated).count()
+    tried = asked or raters * study.plan.clips_per_rater <= TRIED_UNASKED
     try:
-        kept = publishing.preview(study, simulated, settings)
+        kept = publishing.preview(study, simulated, settings if tried else None)
     except InputError as error:
         return {"obstacle": str(error)}
     return {
@@ -66,10 +69,11 @@ def study_releases(request: HttpRequest, pk: int) -> HttpResponse:
     if job and job.state != Job.State.DONE:  # what was typed for it is not lost
         settings = Settings.load(job.params.get("settings", {})).changed(before_deadline=False)
     form = _form(request, study, settings)
+    asked = "preview" in request.POST
     if form.is_valid():
         with explaining(form):
             settings = Settings.load(form.cleaned_data)
-            if "preview" not in request.POST:
+            if not asked:
                 publishing.publish(study, raters["simulated"], settings)
                 return redirect(request.get_full_path())
     busy = job and job.open and not form.is_bound
@@ -81,7 +85,7 @@ def study_releases(request: HttpRequest, pk: int) -> HttpResponse:
         "job": job,
         "releases": list(study.releases.defer("files")),
         "newest": publishing.last_version(study),
-        **({} if busy else _preview(study, raters["simulated"], settings)),
+        **({} if busy else _preview(study, raters["simulated"], settings, asked)),
     }
     return render(request, "console/study_releases.html", context)
 

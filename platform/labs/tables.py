@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 BATCH_ROWS = 5000
+FIRST_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,12 @@ def schema_of(kinds: Mapping[str, str]) -> "pa.Schema":
 
 
 def shares(rows: QuerySet[Any], lookups: Sequence[str], size: int) -> Iterator[list[Any]]:
-    """Lists of `(pk, *lookups)`, oldest first."""
+    """Lists of `(pk, *lookups)`, oldest first. They grow to `size`, so the first comes soon."""
     ordered, last = rows.prefetch_related(None).order_by("pk").values_list("pk", *lookups), 0
-    while share := list(ordered.filter(pk__gt=last)[:size]):
+    most = min(size, FIRST_ROWS)
+    while share := list(ordered.filter(pk__gt=last)[:most]):
         yield share
-        last = share[-1][0]
+        last, most = share[-1][0], min(size, 4 * most)
 
 
 def _stored(values: Sequence[Any], kind: str) -> Sequence[Any]:

@@ -34,7 +34,9 @@ def named(data):
     return {each.held: each for each in found if each.seen == "the features table"}, found
 
 
-def test_actors_who_move_in_their_own_way_are_named():
+@pytest.mark.parametrize("most_tuned", [2000, 0])
+def test_actors_who_move_in_their_own_way_are_named(most_tuned, monkeypatch):
+    monkeypatch.setattr(measuring, "MOST_TUNED", most_tuned)
     by_test, found = named(snapshot(actor=3, emotion=0.5))
     assert by_test["other recordings"].score.low > 0.8
     assert by_test["other emotions"].score.low > 0.8

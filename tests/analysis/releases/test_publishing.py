@@ -13,6 +13,7 @@ from analysis.sharing.rule import releases_for
 from analysis.sharing.terms import set_terms
 from corpus.labels.vocabulary import relabel
 from corpus.models import Consent, Segment
+from frontend.console import releases
 from labs import files, jobs
 from labs.errors import InputError
 from labs.models import Job
@@ -231,6 +232,9 @@ def test_the_tab_previews_reviews_publishes_and_publishes_again(console, study, 
     form = {"min_ratings": 2, "min_agreement": 0.5, "licence": "CC0-1.0", "min_group": 10}
     form |= {"authors": "One\r\n\r\nTwo", "ethics": "Board 12"}
 
+    assert "0 of 8 clips are validated" in console.get(tab).text
+    monkeypatch.setattr(releases, "TRIED_UNASKED", 15)
+    assert "clips are validated" not in console.get(tab).text
     kept = console.post(tab, form | {"preview": ""}).context["kept"]
     assert [tuple(row.values()) for row in kept["emotions"]] == [
         ("anger", 4, 4, 100),
