@@ -23,6 +23,7 @@ ALONE = (
 )
 INSTALLED = (
     "check",
+    "sample samples",
     "link --email owner@example.org",
     f"import {TAKES} --corpus Third",
     f"label --corpus 'Made up' --pattern {_PATTERN} --preview",

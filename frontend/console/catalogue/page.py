@@ -46,7 +46,11 @@ def _menu(clips: QuerySet[Segment], words: list[str]) -> list[Segment]:
     for word in words:
         either = [(f"{field}__icontains", word) for field in _SEARCHED]
         clips = clips.filter(Q(*either, _connector=Q.OR))
-    return list(clips.order_by("recording__source_name", "start")[: MOST_CLIPS + 1])
+    # Sorting every clip's whole row would take several times as long.
+    first = clips.order_by("recording__source_name", "start")[: MOST_CLIPS + 1]
+    ids = list(first.values_list("pk", flat=True))
+    rows = Segment.objects.with_labels().in_bulk(ids)
+    return [rows[pk] for pk in ids if pk in rows]
 
 
 def _clips(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
