@@ -31,6 +31,8 @@ def with_further_trials(
     All of an action's groups are of one size, which could otherwise hint at the emotion. Where
     takes are too few for that, they come round again. An uploaded video stays alone.
     """
+    if up_to < 2:
+        return [[pk] for pk in segment_ids]
     clips = Segment.objects.clips(corpus).select_related("recording__actor")
     order = ("scenario__name", "take", "recording__source_name", "start", "pk")
     actions: dict[int | None, dict[object, list[Segment]]] = defaultdict(lambda: defaultdict(list))

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from corpus.models import Action, Consent, Corpus, Segment
+from corpus.turns import in_turns
 from labs.errors import InputError
 from labs.working import Work
 from studies.avatar.style import Staging, Style
@@ -18,6 +19,7 @@ from studies.models import Sequel, StagedAction, Stimulus
 if TYPE_CHECKING:
     from corpus.motion.model import Motion
 
+TURN = 2000  # stimuli planned in one transaction
 _CONTENT = ("recording__motion_digest", "recording__rate", "start", "stop")
 
 
@@ -70,9 +72,10 @@ def _stage(work: Work, corpus: int, picked: list[Segment], style: Style) -> Stag
 
 def _load(corpus: int, groups: Sequence[Sequence[int]]) -> list[list[Segment]]:
     wanted = {pk for group in groups for pk in group}
-    rows = Segment.objects.filter(recording__corpus=corpus)
-    found = rows.select_related("recording__actor", "action").in_bulk(wanted)
-    if len(found) < len(wanted):
+    # By id alone: given the corpus too, SQLite tries each id on each of its recordings.
+    rows = Segment.objects.select_related("recording__actor", "action")
+    found = rows.defer("recording__notes", "recording__oriented").in_bulk(wanted)
+    if sum(clip.recording.corpus_id == corpus for clip in found.values()) < len(wanted):
         raise InputError("Some of these clips are no longer in the corpus.")
     require_consent(found.values())
     loaded = [[found[pk] for pk in group] for group in groups]
@@ -97,6 +100,7 @@ def plan_stimuli(
     for group in drawn:
         by_action[group[0].action_id] += group
     stagings = {pk: _stage(work, corpus, clips, style) for pk, clips in by_action.items()}
+    looks = {pk: {"style": asdict(style), "staging": asdict(s)} for pk, s in stagings.items()}
 
     def identity(group: list[Segment]) -> tuple[int, str]:
         first = group[0]
@@ -105,27 +109,43 @@ def plan_stimuli(
         content = [_content(clip) for clip in group]
         return first.pk, render_key(content, style, stagings[first.action_id])
 
-    identities = [identity(group) for group in loaded]
-    with transaction.atomic():
-        # With the corpus locked, two batches that meet find each other's rows.
-        owner = Corpus.objects.select_for_update(no_key=True).get(pk=corpus)
-        known = {
-            (row.segment_id, "" if row.kind == Stimulus.Kind.UPLOADED else row.key): row
-            for row in owner.stimuli.exclude(kind=Stimulus.Kind.CATCH)
-        }
-        new, sequels = [], []
-        for (pk, key), (first, *further) in zip(identities, loaded, strict=True):
-            if (pk, key) in known:
-                continue
-            if not key:
-                raise InputError("An uploaded video can be shown only as a whole.")
-            look = {"style": asdict(style), "staging": asdict(stagings[first.action_id])}
-            known[pk, key] = row = Stimulus(corpus=owner, segment=first, key=key, **look)
-            new.append(row)
-            sequels += [
-                Sequel(stimulus=row, segment=clip, position=position)
-                for position, clip in enumerate(further, 1)
-            ]
-        Stimulus.objects.bulk_create(new, batch_size=1000)
-        Sequel.objects.bulk_create(sequels, batch_size=1000)
+    return [
+        stimulus
+        for share in in_turns(loaded, TURN)
+        for stimulus in _store(corpus, share, list(map(identity, share)), looks)
+    ]
+
+
+@transaction.atomic
+def _store(
+    corpus: int,
+    groups: Sequence[list[Segment]],
+    identities: list[tuple[int, str]],
+    looks: dict[int | None, dict[str, Any]],
+) -> list[Stimulus]:
+    # With the corpus locked, two batches that meet find each other's rows.
+    owner = Corpus.objects.select_for_update(no_key=True).get(pk=corpus)
+    rows = Stimulus.objects.filter(segment__in=[pk for pk, _ in identities])
+    known = {
+        (row.segment_id, "" if row.kind == Stimulus.Kind.UPLOADED else row.key): row
+        for row in rows.exclude(kind=Stimulus.Kind.CATCH)
+    }
+    for row in known.values():
+        row.corpus = owner  # or each would fetch it for its file's name
+    new, sequels = [], []
+    for (pk, key), (first, *further) in zip(identities, groups, strict=True):
+        if (pk, key) in known:
+            continue
+        if not key:
+            raise InputError("An uploaded video can be shown only as a whole.")
+        row = known[pk, key] = Stimulus(
+            corpus=owner, segment=first, key=key, **looks[first.action_id]
+        )
+        new.append(row)
+        sequels += [
+            Sequel(stimulus=row, segment=clip, position=position)
+            for position, clip in enumerate(further, 1)
+        ]
+    Stimulus.objects.bulk_create(new, batch_size=1000)
+    Sequel.objects.bulk_create(sequels, batch_size=1000)
     return [known[each] for each in identities]
