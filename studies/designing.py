@@ -39,13 +39,13 @@ def clone(study: Study) -> Study:
     return create_study(study.corpus, title, study.plan, Selection.load(study.selection))
 
 
-def locked(pk: int) -> Study:
+def _locked(pk: int) -> Study:
     """A full lock would deadlock with an arrival, whose new row refers to the study."""
     return Study.objects.select_for_update(no_key=True).get(pk=pk)
 
 
 def _locked_draft(study: Study) -> Study:
-    draft = locked(study.pk)
+    draft = _locked(study.pk)
     if draft.state != Study.State.DRAFT:
         raise InputError("A launched study is frozen, and kept with its ratings. Clone it instead.")
     return draft
@@ -103,7 +103,7 @@ def launch(study: Study) -> None:
 @transaction.atomic
 def add_pool(pool: Pool) -> Pool:
     """Save a new pool. It rates every clip to the full target, beside the others (Fourati 8.7)."""
-    study = pool.study = locked(pool.study_id)
+    study = pool.study = _locked(pool.study_id)
     if study.pools.filter(name__iexact=pool.name).exists():
         raise InputError(f"There is a pool named {pool.name} already.")
     pool.save()
@@ -112,8 +112,10 @@ def add_pool(pool: Pool) -> Pool:
     return pool
 
 
+@transaction.atomic
 def pilot_pool(study: Study) -> Pool:
     """The pool of simulated raters, which a draft may have too."""
+    study = _locked(study.pk)
     if study.state == Study.State.DRAFT and (found := obstacles(study)):
         raise InputError(" ".join(found))
     known = study.pools.filter(simulated=True).first()

@@ -22,8 +22,7 @@ def pilots(among: QuerySet[Job], study: Study) -> QuerySet[Job]:
 @transaction.atomic
 def start_pilot(study: Study, careless: float, vanishing: float, raters: int | None = None) -> Job:
     """Send raters until the pilot is full, or so many have come. One pilot runs at a time."""
-    study = designing.locked(study.pk)
-    pool = designing.pilot_pool(study)
+    pool = designing.pilot_pool(study)  # which locks the study
     crowd = {"careless": careless, "vanishing": vanishing, "raters": raters}
     return pilots(Job.objects.filter(state__in=Job.OPEN), study).first() or jobs.enqueue(
         study.corpus.lab, "pilot", f"Pilot {study}", study=study.pk, pool=pool.pk, **crowd

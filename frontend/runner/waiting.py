@@ -26,7 +26,7 @@ def waits_out_outages(page: Callable[..., HttpResponse]) -> Callable[..., HttpRe
         try:
             return page(request, **arguments)
         except Error as fault:
-            if not (outage := outages.behind(fault)):
+            if not (outage := outages.named_by(fault)):
                 raise
         log.error("a participant is kept waiting, since %s", outage)
         asked = get_language_from_request(request)[:2]

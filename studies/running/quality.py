@@ -1,8 +1,10 @@
 """Checks, flags and exclusion. None of it decides payment."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean, median
 
+from django.db import transaction
 from django.db.models import BigIntegerField, F
 from django.utils import timezone
 
@@ -159,10 +161,19 @@ def compare_with_crowd(study: Study) -> None:
         for rater, correlation in crowd_agreement(study, simulated, FEWEST_TRIALS).items()
     }
     finished = study.participants.filter(state=Participant.State.FINISHED)
-    for pk, flags in list(finished.values_list("pk", "flags")):
+    changed: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for pk, flags in finished.values_list("pk", "flags"):
         disagrees = agreement.get(pk, 1) < LEAST_CORRELATION
         if disagrees != ("disagreement" in flags):
-            with places.changing(study.participants.get(pk=pk)) as participant:
-                others = [flag for flag in participant.flags if flag != "disagreement"]
-                participant.flags = others + ["disagreement"] * disagrees
+            others = [flag for flag in flags if flag != "disagreement"]
+            changed[tuple(others + ["disagreement"] * disagrees)].append(pk)
+    with transaction.atomic():
+        # As payment does, which also changes many participants at once.
+        Study.objects.select_for_update(no_key=True).only("pk").get(pk=study.pk)
+        for flags, ids in changed.items():
+            finished.filter(pk__in=ids).update(flags=list(flags))
+    if "disagreement" in study.plan.exclude_for:
+        flagged = finished.filter(flags__icontains="disagreement", decisions=[])
+        for participant in flagged.prefetch_related("pool__study"):
+            with places.changing(participant):
                 _apply_rules(study.plan, participant)

@@ -56,6 +56,14 @@ def test_from_an_uploaded_folder_to_a_release(page, sign_in, cast, takes):
     assert {s.segment.action.name for s in pool.study.stimuli.all()} == {"knock"}
 
     factories.fill(pool)
+    click(page, "Close")
+    expect(page.get_by_role("heading", name="Two clips Closed")).to_be_visible()
+    click(page, "Recruiting", "link")
+    click(page, "Export approvals (1)")
+    with page.expect_download() as download:
+        click(page, "Approvals of", "link")
+    assert download.value.path().read_text().split() == [pool.participants.get().completion_code]
+
     click(page, "Results", "link")
     click(page, "Update the results")
     after_the_jobs(page)

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import timedelta
 from functools import partial
 from random import Random
@@ -15,13 +15,11 @@ from django.urls import reverse
 from kinesphere.simulation.browsers import Fetch, over_http
 from kinesphere.simulation.eye import Eye, at_random
 from studies.models import Participant, Pool, Trial
-from studies.ratings import valid_ratings
+from studies.running import monitor
 from studies.running.places import LACKING, release_lapsed
 
 # Raters are sent until the pool is full, but never more than this many times what it first needed.
 MOST_ROUNDS = 20
-# Counting the valid ratings reads them all, so a large pilot does it for every so many raters.
-COUNTS = 200
 
 Progress = Callable[[int, int], None]
 
@@ -56,13 +54,12 @@ def _visit(pool: Pool, browser: Callable[[], Fetch], eye: Eye, crowd: Crowd, num
     return kind
 
 
-def _after_the_wait(pool: Pool) -> tuple[int, int]:
-    """The ratings wanted and lacking once the vanished have lapsed, by ageing their answers."""
+def _after_the_wait(pool: Pool) -> int:
+    """The ratings that are lacking once the vanished have lapsed, by ageing their answers."""
     wait = timedelta(minutes=pool.study.plan.reservation_minutes)
     pool.participants.filter(state=Participant.State.ACTIVE).update(seen_at=F("seen_at") - wait)
     release_lapsed(pool)
-    totals = pool.quotas.aggregate(all=Sum("wanted"), lacking=Sum(LACKING, default=0))
-    return totals["all"], totals["lacking"]
+    return int(pool.quotas.aggregate(lacking=Sum(LACKING, default=0))["lacking"])
 
 
 def simulate(pool: Pool, url: str, crowd: Crowd, progress: Progress) -> Counter[str]:
@@ -76,23 +73,23 @@ def send(
     """Send waves of raters, each in a new browser, until the pool is full; count them by kind."""
     assert pool.simulated
     design, eye, kinds = pool.study.plan, Eye(pool.study, Random(crowd.seed)), Counter[str]()
-    valid, earlier = valid_ratings().filter(participant__pool=pool), pool.participants.count()
+    earlier = pool.participants.count()
     clips = pool.quotas.values("item__stimulus__segment").distinct().count()
     per_rater = min(design.clips_per_rater, clips)
     needed = pool.quotas.count() * design.ratings_per_clip // per_rater + 1
     most, visit = crowd.raters or MOST_ROUNDS * needed, partial(_visit, pool, browser, eye, crowd)
-    threads, step = ThreadPoolExecutor(crowd.at_once), max(crowd.at_once, needed // COUNTS)
+    threads = ThreadPoolExecutor(crowd.at_once)
     each = threads.map if crowd.at_once > 1 else map
     try:
         while kinds.total() < most:
-            wanted, lacking = _after_the_wait(pool)
+            lacking = _after_the_wait(pool)
             first = earlier + kinds.total()
             size = min(-(-max(1, lacking) // per_rater), most - kinds.total())
             wave = Counter[str]()
             for kind in each(visit, range(first, first + size)):
                 wave[kind] += 1
-                if wave.total() % step == 0 or wave.total() == size:
-                    progress(valid.count(), wanted)
+                if wave.total() % crowd.at_once == 0 or wave.total() == size:
+                    progress(*astuple(monitor.progress(pool)))
             del wave["turned_away"]
             if not wave:
                 break
