@@ -21,11 +21,15 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "once: the database makes no difference, so CI runs it once")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         uses_database = {"db", "transactional_db"} & set(item.fixturenames)
-        if uses_database and "page" not in item.fixturenames:
+        if uses_database and "page" not in item.fixturenames and not item.get_closest_marker("once"):
             item.add_marker(pytest.mark.services)
 
 

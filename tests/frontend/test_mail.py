@@ -12,6 +12,8 @@ from kinesphere import health
 from labs import accounts
 from labs.models import Role, User
 
+pytestmark = pytest.mark.once
+
 CHOSEN = {"password1": "a long pass phrase", "password2": "a long pass phrase"}
 
 

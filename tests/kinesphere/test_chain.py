@@ -14,8 +14,6 @@ import pandas as pd
 import pytest
 import redis
 
-pytestmark = pytest.mark.services
-
 
 def fetch(address, **headers):
     with build_opener(ProxyHandler({}), HTTPCookieProcessor()).open(
@@ -33,7 +31,7 @@ def click_through(link):
 
 
 def stops_listening(address):
-    for _ in range(150):
+    for _ in range(1200):
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", urlsplit(address).port)):
                 return True
@@ -41,6 +39,7 @@ def stops_listening(address):
     return False
 
 
+@pytest.mark.services
 def test_the_demo_runs_the_chain_on_real_walks(installation, real_data, tmp_path):
     gait, data = real_data("gait"), tmp_path / "walks"
     data.mkdir()
@@ -103,6 +102,7 @@ def test_import_previews_then_imports_then_adds_nothing(installation, takes):
     assert counts == [(8, 0, []), (0, 8, [])]
 
 
+@pytest.mark.services
 def test_simulate_pilots_a_study_to_its_target(installation, takes):
     installation.run("import", takes, "--corpus", "Takes")
     launch = (

@@ -18,6 +18,8 @@ from tests import buckets, factories
 from tests.corpus.studio import kit
 from tests.studies.stimuli import making
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture
 def apart(cast, settings, tmp_path, monkeypatch):

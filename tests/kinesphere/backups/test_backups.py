@@ -145,6 +145,7 @@ def test_every_value_and_counter_comes_back(site, study):
 
 
 @pytest.mark.parametrize("in_bucket", [False, True])
+@pytest.mark.once
 def test_files_are_as_they_were_at_the_snapshot(site, cast, in_bucket):
     site.settings.BUCKET = buckets.empty() if in_bucket else None
     for number in range(14):
@@ -180,6 +181,7 @@ def test_a_backup_that_has_lost_a_file_starts_again(site, cast):
     assert (stored(), Lab.objects.filter(name="Renamed").count()) == ({}, 1)
 
 
+@pytest.mark.once
 def test_a_backup_that_breaks_off_leaves_nothing(site, cast, tmp_path):
     def stop(*_):
         raise KeyboardInterrupt
@@ -190,6 +192,7 @@ def test_a_backup_that_breaks_off_leaves_nothing(site, cast, tmp_path):
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["a"]
 
 
+@pytest.mark.once
 def test_what_was_held_for_a_killed_backup_goes(site, monkeypatch):
     store("labs/a", b"x")
     files.store().mark(f"{holding.RUNNING}/killed")
@@ -213,6 +216,7 @@ def test_a_running_job_resumes(site, corpus):
     assert corpus.recordings.first().segments.get().vectors.exists()
 
 
+@pytest.mark.once
 def test_a_key_from_the_environment_stays_out_and_is_asked_for(site, cast, monkeypatch):
     monkeypatch.setenv("KINESPHERE_SECRET_KEY", site.settings.SECRET_KEY)
     archive = site.back_up()

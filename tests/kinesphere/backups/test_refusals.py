@@ -62,6 +62,7 @@ def refused(site, archive, message):
     assert (Lab.objects.exists(), files.listed("labs"), files.listed("backups")) == (False, {}, {})
 
 
+@pytest.mark.once
 def test_damage_anywhere_is_found(site, archive):
     whole = archive.read_bytes()
     places = [30, 600, len(whole) // 2, whole.index(b"content\0"), len(whole) - 1500]
@@ -74,6 +75,7 @@ def test_damage_anywhere_is_found(site, archive):
         refused(site, archive, "is not a Kinesphere backup")
 
 
+@pytest.mark.once
 def test_members_stay_among_the_stored_files(site, archive):
     names = ["../x", "/x", "files/../x", "files/labs/../../x", "files//x", "files/cache/x", "x"]
     for added in [*({name: b""} for name in names), {"files/labs/x": "files/../secret-key"}]:
@@ -81,6 +83,7 @@ def test_members_stay_among_the_stored_files(site, archive):
     refused(site, rewritten(archive, lambda m: m.update({"files/labs/1/a/b": b""})), "contradict")
 
 
+@pytest.mark.once
 def test_a_newer_version_s_archive_is_refused(site, archive):
     for newer in (
         header(format=layout.FORMAT + 1, tables=None),

@@ -3,6 +3,8 @@
 import errno
 from datetime import date
 
+import pytest
+
 from analysis import deleting, erasing, runs
 from analysis.models import Release, Run
 from analysis.reports.model import Report
@@ -51,6 +53,7 @@ def test_a_restore_repeats_the_withdrawals_of_a_later_backup(site, cast, study):
     assert (Release.objects.get().withdrawn, made_from_ratings(cast.lab)) == (True, {})
 
 
+@pytest.mark.once
 def test_in_a_bucket_an_outage_only_delays_withdrawal_and_deletion(
     client, cast, takes, settings, monkeypatch
 ):
