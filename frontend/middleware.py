@@ -1,6 +1,7 @@
 """What every request passes through."""
 
 import logging
+import sys
 from collections.abc import Callable
 
 from django.conf import settings
@@ -9,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views import defaults
 
 from frontend.api.errors import ROOT
 from frontend.audit import trail
@@ -86,7 +88,9 @@ def _wants_json(request: HttpRequest) -> bool:
     return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
 
 
-def unavailable(request: HttpRequest, fault: Exception, as_json: bool) -> HttpResponse | None:
+def unavailable(
+    request: HttpRequest, fault: BaseException | None, as_json: bool
+) -> HttpResponse | None:
     """The answer to a full disk, or to a bucket or database that fails. None for other faults."""
     if (cause := outages.named_by(fault)) is None:
         return None
@@ -101,6 +105,12 @@ def unavailable(request: HttpRequest, fault: Exception, as_json: bool) -> HttpRe
         response = render(None, "503.html", {"text": text}, status=503)
     response["Retry-After"] = RETRY_SECONDS
     return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django's last resort. An outage may also strike before the view, as its session is read."""
+    refusal = unavailable(request, sys.exception(), _wants_json(request))
+    return refusal or defaults.server_error(request)
 
 
 class ExplainErrors(MiddlewareMixin):

@@ -6,3 +6,4 @@ urlpatterns = [
     path("", include("frontend.catalogue.urls")),
     path("", include("frontend.console.urls")),
 ]
+handler500 = "frontend.middleware.server_error"

@@ -4,6 +4,7 @@ import errno
 import uuid
 from datetime import timedelta
 
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from labs import files, jobs, presence
@@ -52,3 +53,13 @@ def test_a_job_says_why_it_waits(console, cast):
         assert delay() == ""
     jobs.hand_back(jobs.claim(job.parts.get().pk), CAUSE)
     assert delay() == CAUSE
+
+
+def test_a_database_that_is_down_is_no_fault_of_the_page(console):
+    def down(*_):
+        raise OperationalError("no connection")
+
+    console.raise_request_exception = False
+    with connection.execute_wrapper(down):
+        page = console.get("/jobs/")
+    assert (page.status_code, "the database cannot be used" in page.text) == (503, True)
