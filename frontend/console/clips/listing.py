@@ -45,10 +45,13 @@ def _ticked(request: HttpRequest) -> list[int]:
 
 
 def _chosen(request: HttpRequest, clips: QuerySet[Segment]) -> QuerySet[Segment]:
-    chosen = clips if "everything" in request.POST else clips.filter(pk__in=_ticked(request))
-    if not chosen.exists():
+    if "everything" not in request.POST:
+        # Matched here: in one query, SQLite tries each id on each of the corpus's recordings.
+        listed = set(_ticked(request)).intersection(clips.values_list("pk", flat=True))
+        clips = Segment.objects.filter(pk__in=listed)
+    if not clips.exists():
         raise InputError("tick the clips that this is for")
-    return chosen
+    return clips
 
 
 def _recordings(clips: QuerySet[Segment]) -> QuerySet[Recording]:
