@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from analysis import erasing, runs
+from analysis.reports import perception
 from corpus.labels.vocabulary import relabel
 from corpus.models import Consent, Segment
 from labs import files
@@ -11,8 +12,13 @@ from tests import factories
 
 
 @pytest.fixture(autouse=True)
-def small_forest(monkeypatch):
+def small_analyses(monkeypatch):
+    """Drawing is most of their time, and the other sections have tests of their own."""
     monkeypatch.setattr(runs, "TREES", 20)
+    read = perception.recognition.by_clip, perception.profiles.cue_profiles
+    monkeypatch.setattr(
+        perception, "_SECTIONS", (*read, perception.methods.raters, perception.methods.methods)
+    )
 
 
 def analysed(study, simulated):

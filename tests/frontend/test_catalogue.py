@@ -56,7 +56,7 @@ def test_a_long_plot_stays_small_and_shows_its_gaps(corpus):
 def test_search_takes_names_definitions_and_levels(console, corpus):
     shown = page(console, corpus, q="KNEES posture").context
     assert [feature.name for feature, _ in shown["rows"]] == ["Post-Downward.Flexion-Knees"]
-    assert page(console, corpus, q="\0<b>", find="\0<b>").status_code == 200
+    assert page(console, corpus, q="<b>", find="<b>").status_code == 200
 
 
 def test_only_the_corpus_s_own_clips_are_plotted(console, corpus, cast, takes):

@@ -32,7 +32,7 @@ def _set(request: HttpRequest) -> FeatureSet:
 
 
 def _words(text: str) -> list[str]:
-    return text.replace("\0", " ").lower().split()[:MOST_WORDS]
+    return text.lower().split()[:MOST_WORDS]
 
 
 def _matching(features: FeatureSet, words: list[str]) -> list[Feature]:
