@@ -23,11 +23,7 @@ from tests.frontend.crawling import Page, crawl
 PLANTED = '=1+1"><planted onplanted=x>'
 HUGE = "9" * 30
 # The middleware's limits hold for these, and the code that reads them has lower ones.
-LIMITED_FURTHER_ON = {
-    *("ActorsForm.names", "ApplicationForm.agreement_sha256", "KeptSheetForm.kept_name"),
-    "PreviewForm.action",
-    *("PieceForm.start", "PlaceForm.offset", "VideosForm.offset", "WindowForm.start"),
-}
+LIMITED_FURTHER_ON = {"ApplicationForm.agreement_sha256"}
 
 
 @pytest.fixture
