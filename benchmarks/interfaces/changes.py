@@ -46,7 +46,7 @@ def _write_sheet(study: Study, out: Path) -> None:
 
 
 def _analyse(site: Site, study: Study) -> None:
-    corpus, forest = study.corpus_id, {"method": "forest", "trees": TREES}
+    corpus, forest = study.corpus_id, {"method": "forest", "trees": TREES, "actions": ["walk"]}
     with site.timed("job", "perception report"):
         started = site.call("POST", f"studies/{study.pk}/report/")
         # The forest of the whole corpus starts with it. One with fewer trees is timed below.
@@ -57,7 +57,7 @@ def _analyse(site: Site, study: Study) -> None:
     _job(site, "report of a rating sheet", "rating-sheets/", upload=sheet)
     model = _job(
         site,
-        f"saved model of {TREES} trees",
+        f"model of the walks, {TREES} trees",
         "analyses/",
         corpus=corpus,
         analysis="model",

@@ -60,4 +60,6 @@ def run_all(site: Site, alone_too: bool) -> list[str]:
     with site.timed("command", "serve, until it answers") as timing:
         site.web.start()
     timing.cpu = sum(sum(each.cpu_times()[:2]) for each in site.web.family())
-    return failed + sorted({*COMMANDS} - {"serve", *(line.split()[0] for line in (*ALONE, *INSTALLED))})
+    return failed + sorted(
+        {*COMMANDS} - {"serve", *(line.split()[0] for line in (*ALONE, *INSTALLED))}
+    )
