@@ -1,5 +1,6 @@
 """The whole chain, where no two steps share a disk."""
 
+import errno
 import io
 import uuid
 import zipfile
@@ -8,12 +9,16 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from analysis import runs
+from analysis import deleting, erasing, runs
 from analysis.classifying import analysing, labelling
+from corpus import removal
 from corpus.models import Import
 from corpus.studio import videos
 from labs import files, working
 from labs.models import Job
+from labs.storage.bucket import Bucket
+from studies import designing
+from studies.models import Study
 from tests import buckets, factories
 from tests.corpus.studio import kit
 from tests.studies.stimuli import making
@@ -81,6 +86,25 @@ def test_from_upload_to_release(apart, console, cast, takes, tmp_path, monkeypat
     page = runs.stored_file(runs.latest_perception(study, False), "report.html")
     assert "data:image/svg+xml" in files.path(page).read_text()
     assert not files.exists(files.UPLOADS)
+    withdraw_during_an_outage(console, study, monkeypatch)
+    designing.set_state(study, Study.State.CLOSED)
+    deleting.delete(corpus, cast.owner, "Takes", with_releases=True)
+    assert removal.clear_leftovers(seconds=600)
+    assert list(files.store().under("")) == []
+
+
+def withdraw_during_an_outage(client, study, monkeypatch):
+    def down(*_):
+        raise files.StorageError(errno.EIO, "the storage bucket cannot be reached")
+
+    folders = [runs.latest_perception(study, False).file_name(), study.releases.get().folder]
+    with monkeypatch.context() as outage:
+        outage.setattr(Bucket, "under", down)
+        assert client.post(f"/p/{study.participants.first().token}/withdraw/").status_code == 302
+    assert (runs.latest_perception(study, False), study.releases.get().withdrawn) == (None, True)
+    assert all(map(files.exists, folders))
+    erasing.sweep()
+    assert not any(map(files.exists, folders))
 
 
 def test_videos_and_music(apart, console, corpus, tmp_path):

@@ -55,8 +55,17 @@ def rate_at_random(participant, chance):
     assert taking.remaining(participant) == []
 
 
-def test_results_are_the_same_after_a_move_there_and_back(site, corpus, tmp_path, monkeypatch):
-    """To SQLite with a bucket, and back to a folder and, under the services, to PostgreSQL."""
+def through_sqlite_and_a_bucket(site, archive, before):
+    other = Installation(site.folder, DATABASE_URL="", **buckets.variables(buckets.empty()))
+    assert other.run("restore", archive).stderr == ""
+    assert (other.home / "secret-key").read_text().strip() == site.settings.SECRET_KEY
+    script = Path(__file__).with_name("results.py")
+    assert json.loads(subprocess.check_output([sys.executable, script], **other.options)) == before
+    assert json.loads(other.run("backup", "back.tar", "--json").stdout)["files"] > 30
+    return site.folder / "back.tar"
+
+
+def test_results_are_the_same_after_a_move_there_and_back(site, corpus, monkeypatch):
     monkeypatch.setattr("analysis.reports.figures.draw", undrawn)
     monkeypatch.setattr(runs, "TREES", 5)
     study, chance = factories.launched(corpus, ratings_per_clip=4), random.Random(0)
@@ -96,15 +105,10 @@ def test_results_are_the_same_after_a_move_there_and_back(site, corpus, tmp_path
         raters.join()
     assert archive.stat().st_mode & 0o777 == 0o600
 
-    other = Installation(tmp_path, DATABASE_URL="", **buckets.variables(buckets.empty()))
-    assert other.run("restore", archive).stderr == ""
-    assert (other.home / "secret-key").read_text().strip() == site.settings.SECRET_KEY
-    script = Path(__file__).with_name("results.py")
-    assert json.loads(subprocess.check_output([sys.executable, script], **other.options)) == before
-    assert json.loads(other.run("backup", "back.tar", "--json").stdout)["files"] > 30
-
+    if connection.vendor == "postgresql":
+        archive = through_sqlite_and_a_bucket(site, archive, before)
     site.empty()
-    assert site.restore(tmp_path / "back.tar").notes == []
+    assert site.restore(archive).notes == []
     assert results() == before
     rated = set(Trial.objects.filter(participant__pool=pool, rated_at__isnull=False))
     assert earlier <= {trial.pk for trial in rated} < set(acknowledged)

@@ -1,20 +1,14 @@
 """What people have withdrawn stays gone, whatever fails and whatever is restored."""
 
-import errno
 from datetime import date
 
-import pytest
-
-from analysis import deleting, erasing, runs
+from analysis import erasing, runs
 from analysis.models import Release, Run
 from analysis.reports.model import Report
-from corpus import removal
 from corpus.models import Actor, Consent
 from labs import files
-from labs.storage.bucket import Bucket
-from studies import designing
-from studies.models import Participant, Study, Trial
-from tests import buckets, factories
+from studies.models import Participant, Trial
+from tests import factories
 
 
 def store(name):
@@ -51,27 +45,3 @@ def test_a_restore_repeats_the_withdrawals_of_a_later_backup(site, cast, study):
     assert Trial.objects.count() == 12
     assert [each.consent for each in Actor.objects.all()] == [Consent.WITHDRAWN, Consent.RELEASE]
     assert (Release.objects.get().withdrawn, made_from_ratings(cast.lab)) == (True, {})
-
-
-@pytest.mark.once
-def test_in_a_bucket_an_outage_only_delays_withdrawal_and_deletion(
-    client, cast, takes, settings, monkeypatch
-):
-    def down(*_):
-        raise files.StorageError(errno.EIO, "the storage bucket cannot be reached")
-
-    settings.BUCKET = buckets.empty()
-    study = factories.launched(factories.imported(cast.lab, takes).corpus)
-    reported(study)
-    with monkeypatch.context() as outage:
-        outage.setattr(Bucket, "under", down)
-        assert client.post(f"/p/{study.participants.first().token}/withdraw/").status_code == 302
-    assert (Run.objects.exists(), Release.objects.get().withdrawn) == (False, True)
-    assert made_from_ratings(cast.lab)
-    erasing.sweep()
-    assert made_from_ratings(cast.lab) == {}
-    designing.set_state(study, Study.State.CLOSED)
-    deleting.delete(study.corpus, cast.owner, "Takes", with_releases=True)
-    assert removal.clear_leftovers(seconds=600)
-    assert list(files.store().under("")) == []
-    assert [each for each in settings.MEDIA_ROOT.glob("cache/**/*") if each.is_file()] == []
