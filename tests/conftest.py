@@ -29,7 +29,11 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     for item in items:
         uses_database = {"db", "transactional_db"} & set(item.fixturenames)
-        if uses_database and "page" not in item.fixturenames and not item.get_closest_marker("once"):
+        if (
+            uses_database
+            and "page" not in item.fixturenames
+            and not item.get_closest_marker("once")
+        ):
             item.add_marker(pytest.mark.services)
 
 

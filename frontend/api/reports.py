@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -12,6 +13,7 @@ from analysis import imported, runs
 from analysis.models import Run
 from analysis.reports.building import file_names
 from analysis.reports.model import Report
+from frontend.api.authentication import sees_names
 from frontend.api.fields import Given
 from frontend.api.filtering import refuse_unknown
 from frontend.api.jobs import ProgressSerializer
@@ -72,7 +74,10 @@ class Runs(Resource):
     @sends("*/*")
     def file(self, request: Request, pk: int, name: str) -> HttpResponseBase:
         """One of the run's files. `report.json` holds all of it, and `report.zip` every file."""
-        return send_file(request, self.get_object(), name)
+        run = self.get_object()
+        if run.kind == imported.KIND and not sees_names(request):
+            raise PermissionDenied("A sheet's report repeats its names, so it needs a write token.")
+        return send_file(request, run, name)
 
     def destroy(self, request: Request, pk: int) -> Response:
         """Delete the report of a rating sheet."""

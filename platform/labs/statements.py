@@ -39,8 +39,7 @@ class Statement:
 
     def __init__(self, rows: Callable[[], models.QuerySet[Any, Any]], **changes: Slot) -> None:
         self._rows, self._changes = rows, changes
-        self._name = f"kinesphere_{next(_numbers)}"
-        self._planned: WeakKeyDictionary[object, float] = WeakKeyDictionary()
+        self._plans: WeakKeyDictionary[object, tuple[str, float]] = WeakKeyDictionary()
 
     @cached_property
     def _compiled(self) -> tuple[Any, str, tuple[Any, ...]]:
@@ -78,13 +77,15 @@ class Statement:
         ]
         if database.vendor != "postgresql":
             return sql, params
-        planned = self._planned.get(database.connection)
-        if planned is None or planned < time.monotonic() - PLAN_SECONDS:
+        name, planned = self._plans.get(database.connection, ("", 0))
+        if not name or planned < time.monotonic() - PLAN_SECONDS:
+            # Under a new name, so that whichever step fails, the one that we remember exists.
+            last = f"DEALLOCATE {name}" if name else _PLAN_ONCE
+            name = f"kinesphere_{next(_numbers)}"
             numbered = sql % tuple(f"${at}" for at in range(1, len(params) + 1))
-            first = f"DEALLOCATE {self._name}" if planned else _PLAN_ONCE
-            cursor.execute(f"{first}; PREPARE {self._name} AS {numbered}")
-            self._planned[database.connection] = time.monotonic()
-        return f"EXECUTE {self._name}({', '.join(['%s'] * len(params))})", params
+            cursor.execute(f"PREPARE {name} AS {numbered}; {last}")
+            self._plans[database.connection] = name, time.monotonic()
+        return f"EXECUTE {name}({', '.join(['%s'] * len(params))})", params
 
     def rows(self, **values: object) -> list[tuple[Any, ...]]:
         with connections["default"].cursor() as cursor:

@@ -189,7 +189,7 @@ def test_pools_recruit_and_participants_are_excluded_and_paid(api, study):
     )
 
 
-def test_a_search_is_started_and_a_sheet_of_ratings_is_reported(api, corpus):
+def test_a_search_is_started_and_a_sheet_of_ratings_is_reported(api, corpus, api_as, cast):
     assert "'fly'" in refused(api.send("searches/", corpus=corpus.pk, order=["walk", "fly"]))
     search = api.send("searches/", corpus=corpus.pk, order=["Walk", "knock"]).json()
     assert search["order"] == ["walk", "knock"]
@@ -205,3 +205,6 @@ def test_a_search_is_started_and_a_sheet_of_ratings_is_reported(api, corpus):
     factories.run_jobs()
     run = api.get(api.get(started["url"]).json()["report"]).json()
     assert run["summary"]["hit_rate"] == pytest.approx(14 / 16)
+    report = f"runs/{run['id']}/files/report.json"
+    assert api.get(report).status_code == 200
+    assert api_as(cast.experimenter, "read").get(report).status_code == 403
