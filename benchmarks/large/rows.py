@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Max, Model
+from psycopg2.extras import execute_values
 
 
 @transaction.atomic
@@ -26,9 +27,8 @@ def insert(like: Model, **varied: Iterable[Any]) -> list[int]:
             cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", values)
         else:
             cursor.execute("SET LOCAL session_replication_role = replica")  # no key is checked
-            with cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy:
-                for row in values:
-                    copy.write_row(row)
+            statement = f"INSERT INTO {table} ({names}) VALUES %s"
+            execute_values(cursor.cursor, statement, values, page_size=2000)
     return list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True))
 
 
