@@ -32,7 +32,7 @@ def test_a_check_applies_no_migration(tmp_path):
 
 def test_a_service_is_well_only_while_it_runs(cast, settings, capsys, monkeypatch):
     monkeypatch.setattr(cli.signal, "signal", lambda *_: None)
-    monkeypatch.setattr("kinesphere.startup.SQLITE_FILE", "test.sqlite3")
+    monkeypatch.setattr("kinesphere.startup.SQLITE_FILE", connection.settings_dict["NAME"])
     monkeypatch.setattr("kinesphere.startup.load", lambda: None)
     with presence.holding(health.on_this_machine("render")):
         assert cli.main(["check", "--only", "render"]) == 0
