@@ -20,7 +20,7 @@ from benchmarks.services import Service
 from benchmarks.stack import running
 
 SIZES = (100_000, 1_000_000)
-CLIPS = 8208  # about as many as Emilya has
+CLIPS = 10_000  # which divides both, so that every rating is valid
 PAGES = 50
 
 

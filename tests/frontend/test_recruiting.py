@@ -205,4 +205,4 @@ def test_links_that_work_on_one_computer_only_say_so(console, study, settings):
         settings.PUBLIC_URL = address
         for tab in ("", "recruiting/"):
             text = console.get(f"/studies/{study.pk}/{tab}").text
-            assert ("docs/administration.md" in text) == (not address)
+            assert ("Running a server" in text) == (not address)
