@@ -28,7 +28,9 @@ from studies.stimuli import batches, shown_motions
 
 DOWN_SECONDS = 5
 PATIENCE_SECONDS = 180
+FIRST = "web at entry"
 TO_KILL = ("web", "render", "analysis", "redis", "postgres")
+UNDER_WAY = 500  # acknowledged ratings
 
 
 def _until(happened: Callable[[], object], what: str) -> None:
@@ -85,11 +87,12 @@ class Saboteur:
         _until(Job.objects.filter(parent=job, state=Job.State.RUNNING).exists, "a job ran")
 
     def _kill(self, name: str) -> None:
-        self._services[name].kill()
+        service = self._services["web" if name == FIRST else name]
+        service.kill()
         before = len(self._crowd.acknowledged)
         time.sleep(DOWN_SECONDS)
         self._stored_meanwhile[name] = len(self._crowd.acknowledged) - before
-        self._services[name].start()
+        service.start()
 
     def _fill_disk(self) -> None:
         ballast, before = self._disk / "ballast", len(self._crowd.acknowledged)
@@ -113,13 +116,14 @@ class Saboteur:
         _until(Job.objects.exists, "the database answered")
 
     def strike(self) -> None:
-        """The first fault comes while raters are still entering."""
-        for fault in [*(name for name in TO_KILL if name in self._services), "disk"]:
+        """The first fault comes while raters are still entering, and the others while they rate."""
+        for fault in [FIRST, *(name for name in TO_KILL if name in self._services), "disk"]:
             self._give_work(fault)
             _until(lambda: self._crowd.seconds["entry"], "someone entered")
             print(f"{fault}, at {len(self._crowd.acknowledged):,} ratings", file=sys.stderr)
             self._fill_disk() if fault == "disk" else self._kill(fault)
             self._recovered()
+            _until(lambda: len(self._crowd.acknowledged) > UNDER_WAY, "rating was under way")
         connection.close()
 
     def audit(self) -> dict[str, Any]:
