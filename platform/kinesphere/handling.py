@@ -10,7 +10,3 @@ class Handler(WSGIHandler):
         if request.resolver_match:
             request.META["kinesphere.route"] = request.resolver_match.route
         return response
-
-
-def handler() -> Handler:
-    return Handler()

@@ -6,13 +6,13 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from django.db import close_old_connections
 
 from kinesphere import startup
-from kinesphere.handling import handler
+from kinesphere.handling import Handler
 
 startup.load()
 
 from kinesphere import chunked, metrics, timing  # noqa: E402 - models load once Django is set up
 
-_timed = timing.Timed(handler(), metrics.requests_folder())
+_timed = timing.Timed(Handler(), metrics.requests_folder())
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

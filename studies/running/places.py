@@ -27,7 +27,7 @@ _ITEMS = Statement(lambda: Trial.objects.filter(_PLACED, participant=_PK).values
 _SILENT = Statement(
     lambda: Participant.objects.filter(
         pool=_PK, state=Participant.State.ACTIVE, seen_at__lt=Slot("limit", DateTimeField)
-    ).values("pk")
+    )
 )
 
 
@@ -97,8 +97,8 @@ def _adapt(pool: Pool, items: set[int]) -> None:
 def release_lapsed(pool: Pool) -> None:
     """Give up the places of those who have been silent for too long."""
     limit = timezone.now() - timedelta(minutes=pool.study.plan.reservation_minutes)
-    silent = [pk for (pk,) in _SILENT.rows(pk=pool.pk, limit=limit)]
-    for participant in pool.participants.filter(pk__in=silent) if silent else ():
+    for participant in _SILENT.objects(pk=pool.pk, limit=limit):
+        participant.pool = pool
         with changing(participant):
             # They may have answered since they were listed.
             if participant.state == Participant.State.ACTIVE and participant.seen_at < limit:
